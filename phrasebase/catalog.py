@@ -1,0 +1,208 @@
+"""Named queries. One SQL file gives a table macro, a command, a Python method and a reference entry."""
+
+import functools
+import inspect
+import math
+import operator
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from phrasebase.errors import PhrasebaseError, plain_errors, suggest
+from phrasebase.sqltext import PACKAGE, identifier, literal, parameters_in, substitute
+
+FOLDER = PACKAGE / "sql" / "queries"
+HEADER = re.compile(r"\s*/\*(?P<header>.*?)^\*/(?P<body>.*)", re.DOTALL | re.MULTILINE)
+TYPES: dict[str, type] = {"text": str, "integer": int, "number": float, "flag": bool}
+RESERVED = {"db", "format", "output", "order_by", "show_sql", "help"}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    type: str = "text"
+    help: str = ""
+    default: object = None
+    required: bool = False
+    choices: tuple[str, ...] = ()
+    minimum: float | None = None
+    maximum: float | None = None
+    otherwise: str | None = None
+
+    @property
+    def allowed(self) -> str:
+        """The values that it takes, in words."""
+        if self.choices:
+            return "one of " + ", ".join(self.choices)
+        kind = {"text": "text", "integer": "a whole number", "number": "a number", "flag": "true or false"}
+        lower = "" if self.minimum is None else f" from {self.minimum}"
+        upper = "" if self.maximum is None else f" to {self.maximum}"
+        return kind[self.type] + lower + upper
+
+    def checked(self, value: Any) -> object:
+        if value is None:
+            if self.required:
+                raise PhrasebaseError(f"{self.name} is missing. {self.help}")
+            return self.default
+        if self.type == "integer" and hasattr(value, "__index__"):
+            value = operator.index(value)
+        elif self.type == "number" and hasattr(value, "__float__") and math.isfinite(value):
+            value = float(value)
+        if (
+            not isinstance(value, TYPES[self.type])
+            or (isinstance(value, float) and not math.isfinite(value))
+            or (self.choices and value not in self.choices)
+            or (self.minimum is not None and value < self.minimum)  # type: ignore[operator]
+            or (self.maximum is not None and value > self.maximum)  # type: ignore[operator]
+        ):
+            hint = suggest(str(value), self.choices)
+            raise PhrasebaseError(f"{self.name} must be {self.allowed}, not {value!r}.{hint}")
+        return value
+
+    def guard(self) -> str:
+        """The check of choices and bounds again, as a branch of a CASE, for callers of the macro."""
+        name = identifier(self.name)
+        faults = [f"{name} NOT IN {literal(self.choices)}"] if self.choices else []
+        faults += [] if self.minimum is None else [f"{name} < {self.minimum}"]
+        faults += [] if self.maximum is None else [f"{name} > {self.maximum}"]
+        message = literal(f"{self.name} must be {self.allowed}.")
+        return f"WHEN {' OR '.join(faults)} THEN error({message})\n" if faults else ""
+
+
+@dataclass(frozen=True)
+class Query:
+    name: str
+    summary: str
+    body: str
+    parameters: Mapping[str, Parameter]
+    examples: tuple[str, ...] = ()
+    needs: str | None = None
+
+    def signature(self) -> inspect.Signature:
+        return inspect.Signature(
+            [
+                inspect.Parameter(p.name, inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=TYPES[p.type])
+                if p.required
+                else inspect.Parameter(
+                    p.name,
+                    inspect.Parameter.KEYWORD_ONLY,
+                    default=p.default,
+                    annotation=TYPES[p.type] | None if p.default is None else TYPES[p.type],
+                )
+                for p in self.parameters.values()
+            ]
+        )
+
+    def values(self, arguments: Mapping[str, object]) -> dict[str, object]:
+        """The arguments checked, with the defaults filled in."""
+        for name in arguments:
+            if name not in self.parameters:
+                raise PhrasebaseError(
+                    f'{self.name} has no parameter "{name}".{suggest(name, self.parameters)}'
+                    f" It takes: {', '.join(self.parameters)}."
+                )
+        return {name: parameter.checked(arguments.get(name)) for name, parameter in self.parameters.items()}
+
+    def sql(self, values: Mapping[str, object]) -> str:
+        """The SELECT with the values written in."""
+
+        def value_of(name: str) -> str:
+            otherwise = self.parameters[name].otherwise
+            if values[name] is None and otherwise:
+                return substitute(otherwise, value_of)
+            return literal(values[name])
+
+        return substitute(self.body, value_of)
+
+    def macro(self) -> str:
+        """The statement that stores the query as a table macro."""
+
+        def argument(name: str) -> str:
+            otherwise = self.parameters[name].otherwise
+            quoted = identifier(name)
+            return f"coalesce({quoted}, {substitute(otherwise, argument)})" if otherwise else quoted
+
+        heading = ", ".join(
+            identifier(p.name) + ("" if p.required else f" := {literal(p.default)}")
+            for p in self.parameters.values()
+        )
+        guards = "".join(parameter.guard() for parameter in self.parameters.values())
+        checked = f"CASE {guards}ELSE 'answer' END" if guards else "'answer'"
+        return (
+            f"CREATE MACRO {identifier(self.name)}({heading}) AS TABLE\n"
+            f"WITH answer AS (\n{substitute(self.body, argument)}\n)\n"
+            f"FROM query_table({checked});\n"
+        )
+
+
+@functools.cache
+def common_parameters() -> dict[str, dict[str, Any]]:
+    return tomllib.loads((FOLDER / "parameters.toml").read_text(encoding="utf-8"))
+
+
+def read_query(path: Path) -> Query:
+    """Parse a query file: a TOML header in a comment, then one SELECT with $parameters."""
+    with plain_errors():
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+    parts = HEADER.match(text)
+    common = common_parameters()
+    body = substitute(
+        (parts["body"] if parts else text).strip().removesuffix(";"),
+        lambda name: common.get(name, {}).get("shorthand_for", f"${name}"),
+    )
+    try:
+        header = tomllib.loads(parts["header"]) if parts else {}
+        own = header.pop("parameters", {})
+        names = set(parameters_in(body))
+        names.update(*(parameters_in(own[name].get("otherwise", "")) for name in own))
+        if unknown := names - {*own, *common}:
+            raise ValueError(f"describe ${min(unknown)} under [parameters.{min(unknown)}]")
+        if taken := names & RESERVED:
+            raise ValueError(f"${min(taken)} is the name of an option that every query has")
+        described = {name: common.get(name, {}) | own.get(name, {}) for name in (*own, *common) if name in names}
+        parameters = [_parameter(name, described) for name in described]
+        return Query(
+            name=path.stem,
+            summary=header.pop("summary", f"Run {path.name}."),
+            body=body,
+            parameters={p.name: p for p in sorted(parameters, key=lambda p: not p.required)},
+            examples=tuple(header.pop("examples", ())),
+            **header,
+        )
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        raise PhrasebaseError(f"{path}: the header is faulty: {error}.") from error
+
+
+def _parameter(name: str, described: Mapping[str, dict[str, Any]]) -> Parameter:
+    keys = dict(described[name])
+    if keys.get("type", "text") not in TYPES:
+        raise ValueError(f"the type of ${name} must be one of {', '.join(TYPES)}")
+    if keys.get("type") == "flag":
+        keys.setdefault("default", False)
+    choices = keys.pop("choices", ())
+    # A name in place of a list means the choices of that other parameter.
+    return Parameter(name, choices=tuple(described[choices]["choices"] if isinstance(choices, str) else choices), **keys)
+
+
+def query_names() -> list[str]:
+    return sorted(path.stem for path in FOLDER.glob("*.sql"))
+
+
+def find_query(name: str | Path) -> Query:
+    """A built-in query by its name, or a user's own by the path of its .sql file."""
+    if str(name).lower().endswith(".sql"):
+        return read_query(Path(name))
+    if name not in query_names():
+        raise PhrasebaseError(
+            f'There is no query "{name}".{suggest(str(name), query_names())}'
+            f" The queries are: {', '.join(query_names())}."
+        )
+    return _built_in(str(name))
+
+
+@functools.cache
+def _built_in(name: str) -> Query:
+    return read_query(FOLDER / f"{name}.sql")

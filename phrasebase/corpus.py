@@ -1,0 +1,215 @@
+"""The Python face of a corpus, and the one place that runs queries."""
+
+import inspect
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
+
+from duckdb import DuckDBPyConnection, StatementType
+
+from phrasebase import database, definitions, subcorpora, udfs
+from phrasebase.catalog import Query, find_query, query_names
+from phrasebase.errors import PhrasebaseError, plain_errors
+from phrasebase.result import Result, Row, Stream
+from phrasebase.settings import Settings, read_settings
+from phrasebase.sqltext import PACKAGE, identifier, literal, read_sql
+
+PathName = str | os.PathLike[str]
+BATCH_ROWS = 10_000
+
+
+class Corpus:
+    """An open corpus file. Every named query is a method: corpus.ngrams(n=4, within="year > 1900")."""
+
+    def __init__(self, path: PathName, *, write: bool = False) -> None:
+        self.path = Path(path).expanduser()
+        self.notes: list[str] = []  # What a build had to report.
+        self._connection = database.connect(self.path, write=write)
+        self._has_udfs = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def __repr__(self) -> str:
+        return f"<Corpus {self.path}>"
+
+    @property
+    def connection(self) -> DuckDBPyConnection:
+        """The DuckDB connection, with the Python functions registered."""
+        if not self._has_udfs:
+            udfs.register(self._connection)
+            self._has_udfs = True
+        return self._connection
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        with plain_errors():
+            return read_settings(self._connection)
+
+    def __getattr__(self, name: str) -> Callable[..., Result]:
+        if name not in query_names():
+            raise AttributeError(f"A corpus has no attribute {name!r}. Its queries are: {', '.join(query_names())}.")
+        query = find_query(name)
+        method = partial(self.query, name)
+        order_by = inspect.Parameter("order_by", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=str | None)
+        signature = query.signature()
+        vars(method).update(
+            __name__=name,
+            __signature__=signature.replace(
+                parameters=[*signature.parameters.values(), order_by], return_annotation=Result
+            ),
+            __doc__="\n".join([query.summary, "", *(f"{p.name}: {p.help}" for p in query.parameters.values())]),
+        )
+        return method
+
+    def __dir__(self) -> Iterable[str]:
+        return [*super().__dir__(), *query_names()]
+
+    def query(self, name: str | Path, /, *arguments: object, **options: Any) -> Result:
+        """Run a named query, or a query file of your own."""
+        return self.sql(self.query_sql(name, *arguments, **options))
+
+    def query_sql(self, name: str | Path, /, *arguments: object, order_by: str | None = None, **options: object) -> str:
+        """The SQL of a named query with these arguments, ready to run on this corpus."""
+        query = find_query(name)
+        required = [parameter.name for parameter in query.parameters.values() if parameter.required]
+        if len(arguments) > len(required) or options.keys() & required[: len(arguments)]:
+            raise PhrasebaseError(f"Too many arguments. Call it as {query.name}{query.signature()}.")
+        values = query.values(dict(zip(required, arguments, strict=False)) | options)
+        with plain_errors():
+            if isinstance(within := values.get("within"), str):
+                values["within"] = subcorpora.checked_condition(self._connection, within)
+        return query.sql(values) if order_by is None else self._reordered(query, values, order_by)
+
+    @staticmethod
+    def _reordered(query: Query, values: dict[str, object], order_by: str) -> str:
+        """The top rows in another order. Ties fall back on the remaining columns."""
+        # Where top does more than cut the list, as in a comparison of two top lists, it must stay.
+        cuts = query.body.count("$top") == 1 or not values.get("compare")
+        top = values.get("top") if cuts else None
+        whole = query.sql(values | {"top": 0} if top else values)
+        return f"FROM (\n{whole}\n)\nORDER BY {order_by}\n, COLUMNS(*)" + (f"\nLIMIT {top}" if top else "")
+
+    def sql(self, statement: str, parameters: Sequence[object] | dict[str, object] | None = None) -> Result:
+        """Run SQL, with values for its ? or $name placeholders. Of several statements, the last one answers."""
+        stream = self.stream(statement, parameters)
+        return Result(tuple(stream.columns), [row for batch in stream.batches for row in batch], statement)
+
+    def stream(self, statement: str, parameters: Sequence[object] | dict[str, object] | None = None) -> Stream:
+        """Like sql, but without holding all the rows in memory. The next query ends the stream."""
+        with plain_errors():
+            connection = self.connection if udfs.are_mentioned(statement) else self._connection
+            connection.execute(statement, parameters)
+            return Stream(_distinct([column[0] for column in connection.description or ()]), self._batches())
+
+    def _batches(self) -> Iterator[list[Row]]:
+        with plain_errors():
+            while batch := self._connection.fetchmany(BATCH_ROWS):
+                yield batch
+
+    def script(self, text: str) -> Iterator[Stream]:
+        """Run statements one by one, and yield the rows of those that ask for rows."""
+        with plain_errors():
+            statements = self._connection.extract_statements(text)
+        for statement in statements:
+            stream = self.stream(statement.query)
+            if statement.type == StatementType.SELECT or list(stream.columns) not in (["Count"], ["Success"], []):
+                yield stream
+
+    def info(self) -> Result:
+        """Sizes, settings, metadata and saved subcorpora."""
+        own = [name for name in subcorpora.metadata_columns(self._connection) if name not in subcorpora.BUILT_IN]
+        saved = subcorpora.saved(self._connection)
+        described = "".join(
+            f"UNION ALL SELECT 2, {place}, 'metadata', {literal(name)}, "
+            f"(FROM describe_column({identifier(name)}))\n"
+            for place, name in enumerate(own)
+            if name not in saved
+        )
+        return self.sql(read_sql("sql/info").replace("-- METADATA\n", described))
+
+    def check(self) -> Result:
+        """Run the integrity queries. A sound corpus has 0 faults in every row."""
+        rows: list[Row] = []
+        for path in sorted((PACKAGE / "sql" / "checks").glob("*.sql")):
+            rule, sql = path.read_text(encoding="utf-8").split("\n", 1)
+            ((faults, example),) = self.sql(f"SELECT count(*), min(fault::VARCHAR) FROM ({sql}) AS fault")
+            rows.append((path.stem, faults, rule.removeprefix("-- "), example))
+        return Result(("check", "faults", "rule", "example"), rows, "")
+
+    def save_subcorpus(self, name: str, condition: str, *, replace: bool = False) -> None:
+        """Give a condition a name that within accepts. The corpus must be open with write=True."""
+        with plain_errors():
+            subcorpora.save(self._connection, name, condition, replace=replace)
+
+    def remove_subcorpus(self, name: str) -> None:
+        """Forget a saved subcorpus's name. No text is removed."""
+        with plain_errors():
+            subcorpora.remove(self._connection, name)
+
+    def install(self, path: PathName) -> None:
+        """Store a query file of your own as a table macro. The corpus must be open with write=True."""
+        query = find_query(Path(path))
+        if query.name.lower() in definitions.macro_names():
+            raise PhrasebaseError(f"{query.name} is the name of a built-in macro. Rename {path}.")
+        with plain_errors():
+            definitions.create(self._connection, query.macro())
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """SQL lets two columns share a name; JSON and data frames would lose one of them."""
+    seen: list[str] = []
+    for name in names:
+        seen.append(next(n for k in range(len(names) + 1) if (n := f"{name}_{k + 1}" if k else name) not in seen))
+    return seen
+
+
+def open(path: PathName, *, write: bool = False) -> Corpus:
+    """Open a corpus file, for reading unless write is true."""
+    return Corpus(path, write=write)
+
+
+def build(
+    path: PathName,
+    sources: PathName | Iterable[PathName],
+    *,
+    format: str | None = None,
+    metadata: PathName | None = None,
+    encoding: str | None = None,
+    language: str = Settings.language,
+    floor: int = Settings.floor,
+    max_n: int = Settings.max_n,
+    punctuation: str = Settings.punctuation,
+    frames: bool = Settings.frames,
+    numerals: str = Settings.numerals,
+    memory_limit: str | None = None,
+    replace: bool = False,
+    progress: Callable[[str, float], None] | None = None,
+) -> Corpus:
+    """Build a corpus file from files and folders, and open it. The options are those of phrasebase build."""
+    # Imported here so that a query does not pay for the loaders.
+    from phrasebase.building import build_file
+    from phrasebase.loaders.tokeniser import language_code
+
+    notes = build_file(
+        Path(path).expanduser(),
+        [Path(source).expanduser() for source in ([sources] if isinstance(sources, str | os.PathLike) else sources)],
+        Settings(floor, max_n, punctuation, frames, language_code(language), numerals),
+        format=format,
+        metadata=None if metadata is None else Path(metadata).expanduser(),
+        encoding=encoding,
+        memory_limit=memory_limit,
+        replace=replace,
+        progress=progress or (lambda doing, done: None),
+    )
+    corpus = Corpus(path)
+    corpus.notes = notes
+    return corpus

@@ -1,0 +1,84 @@
+"""Opening a corpus file, and saying plainly why when it cannot be opened."""
+
+import re
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from phrasebase import definitions
+from phrasebase.errors import PhrasebaseError, plain_errors
+from phrasebase.settings import FORMAT_VERSION, read_settings
+from phrasebase.sqltext import literal
+
+
+def attach(path: Path, options: str, **config: str) -> DuckDBPyConnection:
+    """A private DuckDB instance with the file as its database "corpus".
+
+    Connecting to the path would share one instance across the process, which goes stale when a build
+    replaces the file. Nothing is ever downloaded.
+    """
+    connection = duckdb.connect(config={"autoinstall_known_extensions": False, **config})
+    try:
+        connection.execute("SET enable_progress_bar = false")
+        connection.execute(f"ATTACH {literal(path.absolute())} AS corpus (TYPE duckdb, {options}); USE corpus")
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def cursor(connection: DuckDBPyConnection) -> DuckDBPyConnection:
+    """A second connection to the same corpus, for another thread."""
+    return connection.cursor().execute("USE corpus")
+
+
+def open_file(path: Path, *, write: bool) -> DuckDBPyConnection:
+    """Connect to a Phrasebase file of any version."""
+    if not path.exists():
+        raise PhrasebaseError(f"{path} does not exist. Make a corpus with: phrasebase build {path} TEXTS")
+    no_corpus = PhrasebaseError(
+        f"{path} is not a Phrasebase corpus. Name the corpus file first; phrasebase build makes one."
+    )
+    with plain_errors():
+        if not path.is_file():
+            raise no_corpus
+        with path.open("rb") as file:
+            if file.read(12)[8:] != b"DUCK":
+                raise no_corpus
+    try:
+        connection = attach(path, f"READ_ONLY {not write}", temp_directory=f"{path.absolute()}.tmp")
+    except duckdb.Error as error:
+        if isinstance(error, duckdb.ResourceInUseException) or re.search("lock|another process", str(error)):
+            holder = re.search(r"held in (.+?\(PID \d+\))", str(error))
+            raise PhrasebaseError(
+                f"{path} is in use{f' by {holder[1]}' if holder else ''}. A corpus can have many readers or"
+                " one writer: close it there and try again."
+            ) from error
+        raise PhrasebaseError(f"{path} cannot be opened; if it is damaged, build it again. {error}") from error
+    try:
+        int(read_settings(connection)["format_version"])
+    except (duckdb.Error, KeyError, TypeError, ValueError):
+        connection.close()
+        raise no_corpus from None
+    return connection
+
+
+def connect(path: Path, *, write: bool) -> DuckDBPyConnection:
+    """Connect to a corpus, with this release's macros and views in force."""
+    connection = open_file(path, write=write)
+    settings = read_settings(connection)
+    if settings["format_version"] > FORMAT_VERSION:
+        connection.close()
+        raise PhrasebaseError(
+            f"{path} has format version {settings['format_version']}, and this Phrasebase reads up to"
+            f" {FORMAT_VERSION}. Install a newer Phrasebase."
+        )
+    if settings["definitions"] != definitions.fingerprint():
+        with plain_errors(f"Bringing the queries in {path} up to date"):
+            connection.begin()
+            definitions.install(connection, temporary=not write)
+            if write:
+                definitions.comment(connection)
+            connection.commit()
+    return connection

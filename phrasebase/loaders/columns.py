@@ -1,0 +1,142 @@
+"""Giving metadata, which arrives as text, real names and types."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, time
+
+MISSING = {"", "na", "n/a", "#n/a", "nan", "null"}
+MONTHS = "january february march april may june july august september october november december".split()
+
+
+class Ambiguous(Exception):
+    """A value can be read in two ways, and its column does not settle which."""
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: str
+    values: Sequence[object]
+
+    def over(self, other: "Column") -> "Column":
+        """This column, with its gaps filled from another of the same name."""
+        values = [theirs if ours is None else ours for ours, theirs in zip(self.values, other.values, strict=True)]
+        if self.type == other.type:
+            return Column(self.name, self.type, values)
+        return typed_column(self.name, ["" if value is None else str(value) for value in values], strict=False)
+
+
+def column_name(heading: str) -> str:
+    """A heading as a name that needs no quotes in SQL: "Year of Birth" becomes year_of_birth."""
+    letters = unicodedata.normalize("NFC", heading).lower()
+    name = "_".join("".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in letters).split())
+    return f"column_{name}".rstrip("_") if not name or name[0].isdigit() else name
+
+
+def unused_name(name: str, taken: Collection[str], prefix: str) -> str:
+    while name in taken:
+        name = prefix + name
+    return name
+
+
+def typed_columns(records: Sequence[Mapping[str, str]]) -> list[Column]:
+    """One column for each key of the records. What is ambiguous stays text."""
+    columns: dict[str, list[str]] = {}
+    for place, record in enumerate(records):
+        for key, value in record.items():
+            if key not in columns:
+                columns[key] = [""] * len(records)
+            columns[key][place] = value
+    return [typed_column(key, values, strict=False) for key, values in columns.items()]
+
+
+def typed_column(heading: str, cells: Sequence[str], *, strict: bool, decimal_comma: bool = False) -> Column:
+    """The narrowest type that holds every value without changing it: 007 is text."""
+    distinct = {cell.strip() for cell in cells}
+    present = {value for value in distinct if value.lower() not in MISSING}
+    if present and "NA" in distinct and all(re.fullmatch("[A-Z]{2,3}", value) for value in present):
+        present.add("NA")  # Among codes such as EU and ZA, it is one more.
+    readers: list[Callable[[], tuple[str, Mapping[str, object]] | None]] = [
+        lambda: _booleans(present),
+        lambda: _numbers(present, decimal_comma),
+        lambda: _dates(present),
+    ]
+    try:
+        reading = next(filter(None, (read() for read in readers)), None) if present else None
+    except Ambiguous:
+        if strict:
+            raise
+        reading = None
+    kind, values = reading or ("VARCHAR", {value: unicodedata.normalize("NFC", value) for value in present})
+    return Column(column_name(heading), kind, [values.get(cell.strip()) for cell in cells])
+
+
+def _booleans(values: Collection[str]) -> tuple[str, dict[str, bool]] | None:
+    if all(value.lower() in ("true", "false") for value in values):
+        return "BOOLEAN", {value: value.lower() == "true" for value in values}
+    return None
+
+
+def _numbers(values: Collection[str], decimal_comma: bool) -> tuple[str, Mapping[str, object]] | None:
+    """Read with a decimal point or a decimal comma. Where both work, the sheet's separator decides."""
+    for point, group in ((",", "."), (".", ",")) if decimal_comma else ((".", ","), (",", ".")):
+        grouping = f"[{group} \u00a0\u202f']"
+        whole = rf"0|[1-9][0-9]{{0,14}}|[1-9][0-9]{{0,2}}(?:{grouping}[0-9]{{3}}){{1,4}}"
+        if not all(re.fullmatch(rf"[-+−]?(?:{whole})(?:[{point}][0-9]+(?:[eE][-+]?[0-9]{{1,2}})?)?", v) for v in values):
+            continue
+        dotted = [value for value in values if "." in value]
+        if decimal_comma and dotted and all(re.fullmatch(r"\W?[1-9][0-9]{0,2}(\.[0-9]{3})?", v) for v in values):
+            raise Ambiguous(f"{min(dotted)} may be a fraction or in the thousands. Use a decimal comma, or no dot")
+        numbers = {v: float(re.sub(grouping, "", v).replace(point, ".").replace("−", "-")) for v in values}
+        if all(number.is_integer() and abs(number) < 1e15 for number in numbers.values()):
+            return "BIGINT", {value: int(number) for value, number in numbers.items()}
+        # Section numbers such as 1.1 and 1.10 are different labels, but would be one number.
+        return ("DOUBLE", numbers) if len(set(numbers.values())) == len(numbers) or not _are_labels(values) else None
+    return None
+
+
+def _are_labels(values: Iterable[str]) -> bool:
+    return all(re.fullmatch(r"[0-9]+\.[1-9][0-9]?", value) for value in values)
+
+
+def _dates(values: Collection[str]) -> tuple[str, Mapping[str, object]] | None:
+    readings = []
+    for day_first in (True, False):
+        try:
+            readings.append({value: _date(value, day_first) for value in values})
+        except ValueError:
+            continue
+    if not readings:
+        return None
+    for value in sorted(values):
+        if not re.search("[0-9]{4}", value):
+            raise Ambiguous(f"the date {value} has no century. Write dates as 1999-12-31")
+        if readings[0][value] != readings[-1][value]:
+            raise Ambiguous(f"the date {value} may have the day or the month first. Write dates as 1999-12-31")
+    if all(moment.time() == time() for moment in readings[0].values()):
+        return "DATE", {value: moment.date() for value, moment in readings[0].items()}
+    return "TIMESTAMP", readings[0]
+
+
+def _date(value: str, day_first: bool) -> datetime:
+    parts = re.fullmatch(
+        r"(?:[a-z]{3,9},\s+)?(\w+?)(?:st|nd|rd|th)?([-/.]|\.?\s)\s?(\w+?)(?:st|nd|rd|th)?[-/.,\s]+(\d{1,4})"
+        r"(?:[t ](\d\d?):(\d\d)(?::(\d\d)(?:\.0+)?)?\s?([ap]m)?(?:z|\+00:00)?)?",
+        value.lower(),
+    )
+    if not parts:
+        raise ValueError(value)
+    first, separator, second, third, hour, minute, seconds, half = parts.groups()
+    if re.fullmatch(r"\d{4}", first):
+        year, month, day = first, second, third
+    elif len(third) in (1, 3) or (len(third) == 2 and separator == "." and len(first + second) < 4):
+        raise ValueError(value)  # A version or section number.
+    elif first.isdigit() and (day_first or separator == "." or not second.isdigit()):
+        day, month, year = first, second, third
+    else:
+        month, day, year = first, second, third
+    named = [number for number, name in enumerate(MONTHS, start=1) if len(month) > 2 and name.startswith(month)]
+    hours = int(hour or 0) % 12 + 12 * (half == "pm") if half else int(hour or 0)
+    return datetime(int(year) or 2000, named[0] if named else int(month), int(day), hours, int(minute or 0), int(seconds or 0))

@@ -1,0 +1,40 @@
+"""From a file to its text."""
+
+import codecs
+from pathlib import Path
+
+import chardet
+
+from phrasebase.errors import PhrasebaseError
+from phrasebase.loaders.document import Malformed
+
+# These spell other scripts in plain ASCII, so ordinary text can pass for them.
+NEVER_GUESSED = ("utf-7", "hz-gb-2312")
+
+
+def checked_encoding(encoding: str) -> str:
+    try:
+        "".encode(encoding)
+    except (LookupError, ValueError):
+        raise PhrasebaseError(f'There is no encoding "{encoding}". Try utf-8, utf-16, cp1252 or latin-1.') from None
+    return encoding
+
+
+def decode(path: Path, encoding: str | None = None) -> tuple[str, str]:
+    """The text, with line feeds as line ends and no byte-order mark, and the name of its encoding."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise Malformed(f"{error.strerror}. Mend that, or leave the file out.") from error
+    encoding = encoding or chardet.detect(data, max_bytes=len(data) + 1, exclude_encodings=NEVER_GUESSED)["encoding"]
+    try:
+        text = data.decode(encoding) if encoding else "\0"
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise Malformed(f"this is not valid {encoding}. Name the right one with --encoding.", line) from error
+    if not encoding or "\0" in text:
+        raise Malformed("this is a binary file, not text. Leave it out, or name its encoding with --encoding.")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    name = codecs.lookup(encoding).name
+    return text.removeprefix("\ufeff"), "utf-8" if name in ("ascii", "utf-8-sig") else name

@@ -1,0 +1,71 @@
+-- Reads the texts of one syntax. Splitting at spaces is cheap and tokenising is not, so each distinct
+-- chunk is tokenised once, and the running text becomes lists of chunk ids.
+
+CREATE OR REPLACE TABLE memory.lines AS
+SELECT document_id, generate_subscripts(lines, 1) AS line, unnest(lines) AS text
+FROM (SELECT document_id, string_split(text, chr(10)) AS lines FROM memory.texts WHERE syntax = $syntax);
+
+CREATE OR REPLACE TABLE memory.chunks AS
+SELECT chunk, count(*) AS frequency
+FROM (SELECT unnest(string_split(text, ' ')) AS chunk FROM memory.lines)
+GROUP BY chunk;
+
+-- Casting to an enum looks up every chunk of a list without disturbing its order.
+CREATE OR REPLACE TYPE memory.known_chunk AS ENUM (SELECT chunk FROM memory.chunks);
+
+INSERT INTO memory.chunked_lines
+SELECT
+    document_id,
+    line,
+    list_transform(string_split(text, ' ')::memory.known_chunk[], lambda chunk: $first_id + enum_code(chunk)::INTEGER)
+FROM memory.lines;
+
+INSERT INTO memory.chunk_tokens BY NAME
+WITH split AS (
+    SELECT
+        $first_id + enum_code(chunk::memory.known_chunk)::INTEGER AS chunk_id,
+        frequency,
+        -- Each piece is a token and, if one follows it, a space.
+        regexp_extract_all(chunk || ' ', $token_pattern) AS pieces
+    FROM memory.chunks
+),
+pieces AS (
+    SELECT chunk_id, frequency, generate_subscripts(pieces, 1) AS place, unnest(pieces) AS piece
+    FROM split
+),
+tokens AS (
+    SELECT *, if($syntax = 'columns', rtrim(piece, ' '), rtrim(piece, $spaces)) AS token
+    FROM pieces
+),
+untagged AS (
+    SELECT chunk_id, place, frequency, token AS form, token <> piece AS space_after
+    FROM tokens
+),
+-- The last separator splits, so 1-1/2/cd is the word 1-1/2. A token with no tag is caught afterwards.
+tagged AS (
+    SELECT
+        chunk_id,
+        place,
+        frequency,
+        true AS space_after,
+        nullif(regexp_extract(token, format('^.+{0}([^{0}]+|{0})$', $syntax), 1), '') AS tag,
+        coalesce(token[:-length(tag) - 2], token) AS form
+    FROM tokens
+),
+annotated AS (
+    SELECT
+        chunk_id,
+        place,
+        frequency,
+        fields[1] AS form,
+        nullif(fields[2], '') AS lemma,
+        nullif(fields[3], '') AS tag,
+        nullif(fields[4], '') AS upos,
+        nullif(fields[5], '') AS features,
+        nullif(fields[6], '')[2:] AS contraction,
+        fields[7] <> '' AS space_after,
+        nullif(fields[8], '')::INTEGER AS head_offset,
+        nullif(fields[9], '') AS relation
+    FROM (SELECT *, string_split(replace(token, chr(30), ' '), chr(9)) AS fields FROM tokens)
+)
+FROM query_table(CASE WHEN $syntax = 'columns' THEN 'annotated' WHEN $syntax IN ('/', '_') THEN 'tagged' ELSE 'untagged' END);

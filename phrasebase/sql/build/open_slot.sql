@@ -1,0 +1,2 @@
+CREATE OR REPLACE VIEW $target AS
+FROM open_slots($source, [$slot]);

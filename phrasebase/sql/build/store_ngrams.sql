@@ -1,0 +1,15 @@
+INSERT INTO ngrams BY NAME
+WITH unranked AS (
+    FROM memory.ngram_counts
+    WHERE n = $n
+),
+own_length AS (
+    FROM memory.frame_counts
+    WHERE n = $n
+),
+ranked AS (
+    FROM with_rank_ratios('unranked', 'own_length', $n)
+)
+SELECT *, spell_ngram(word_ids, (SELECT items FROM memory.book)) AS ngram
+FROM query_table(if($frames, 'ranked', 'unranked'))
+ORDER BY frequency DESC, ngram;

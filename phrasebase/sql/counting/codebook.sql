@@ -1,0 +1,96 @@
+-- Counting works on integers. An item is whatever the rules count: a word, a lemma, a tag or a word/tag.
+
+CREATE MACRO item_of(form, word, lemma, tag, rules) AS
+CASE rules['attribute']
+    WHEN 'word' THEN if(rules['case_sensitive'], normalise(form), word)
+    WHEN 'lemma' THEN fold(coalesce(lemma, form), rules['case_sensitive'])
+    WHEN 'tag' THEN replace(tag, ' ', chr(160))
+    WHEN 'word/tag' THEN if(rules['case_sensitive'], normalise(form), word) || '/' || replace(tag, ' ', chr(160))
+END;
+
+-- One row of three lists. item_ids[type_id] is a lexicon entry's item: -1 for a mark that is not counted,
+-- NULL for a word that lacks the attribute. items[item_id] and frequencies[item_id] describe the item.
+-- Ids follow frequency in the whole corpus, so all subcorpora share them.
+CREATE MACRO compile_codebook(rules) AS TABLE
+WITH entries AS (
+    SELECT
+        type_id,
+        frequency,
+        is_word OR rules['punctuation'] = 'keep' AS is_counted,
+        if(is_counted, item_of(form, word, lemma, tag, rules), NULL) AS item
+    FROM main.lexicon
+),
+numbered AS (
+    SELECT
+        item,
+        sum(frequency)::BIGINT AS frequency,
+        row_number() OVER (ORDER BY sum(frequency) DESC, item)::INTEGER AS item_id
+    FROM entries
+    WHERE item IS NOT NULL
+    GROUP BY item
+)
+SELECT
+    (SELECT list(if(is_counted, item_id, -1) ORDER BY type_id) FROM entries LEFT JOIN numbered USING (item)) AS item_ids,
+    list(item ORDER BY item_id) AS items,
+    list(frequency ORDER BY item_id) AS frequencies
+FROM numbered;
+
+CREATE MACRO codebook(rules) AS TABLE
+WITH stored AS (FROM packed.codebook),
+compiled AS (FROM compile_codebook(rules))
+FROM query_table(CASE
+    WHEN rules['attribute'] LIKE '%tag' AND NOT setting('has_tags')
+        THEN error('This corpus has no part-of-speech tags. Build it from tagged text or CoNLL-U.')
+    WHEN rules['attribute'] = 'lemma' AND NOT setting('has_lemmas')
+        THEN error('This corpus has no lemmas. Build it from CoNLL-U.')
+    WHEN rules['attribute'] = 'word'
+        AND NOT rules['case_sensitive']
+        AND (rules['punctuation'] = 'keep') = (setting('punctuation') = 'keep')
+        THEN 'stored'
+    ELSE 'compiled'
+END);
+
+-- A sentence as item ids. A mark stays in it as -1 and so breaks n-grams, unless the rules skip marks.
+CREATE MACRO encode_sentence(type_ids, item_ids, rules) AS
+if(
+    rules['punctuation'] = 'skip',
+    list_filter(list_select(item_ids, type_ids), lambda item_id: item_id IS DISTINCT FROM -1),
+    list_select(item_ids, type_ids)
+);
+
+CREATE MACRO encoded_sentences(book, rules) AS TABLE
+SELECT sentence_id, document_id, encode_sentence(type_ids, (SELECT item_ids FROM query_table(book)), rules) AS w
+FROM subcorpus(rules['within']);
+
+CREATE MACRO spell_ngram(word_ids, items) AS array_to_string(list_select(items, word_ids), ' ');
+
+-- In a frame, id 0 is the slot, written *. A token that is itself an asterisk gains a backslash.
+CREATE MACRO escape_asterisk(item) AS if(ends_with(item, '*') AND ltrim(item, '\') = '*', '\' || item, item);
+
+CREATE MACRO spell_frame(word_ids, items) AS
+array_to_string(list_transform(list_select(items, word_ids), lambda item: coalesce(escape_asterisk(item), '*')), ' ');
+
+CREATE MACRO open_slot(word_ids, slot) AS list_transform(word_ids, lambda word_id, place: if(place = slot, 0, word_id));
+
+-- Each item's frequency and rank in the subcorpus, as lists by item id. Ties rank alphabetically.
+CREATE MACRO item_statistics(rules) AS TABLE
+WITH book AS (FROM codebook(rules)),
+whole AS (
+    SELECT frequencies, range(1, len(frequencies) + 1) AS ranks
+    FROM book
+),
+counted AS (
+    SELECT item_id, count(*) AS frequency
+    FROM (SELECT unnest(w) AS item_id FROM encoded_sentences('book', rules))
+    GROUP BY item_id
+),
+ranked AS (
+    SELECT item_id, frequency, row_number() OVER (ORDER BY frequency DESC NULLS LAST, item) AS rank
+    FROM (SELECT unnest(items) AS item, generate_subscripts(items, 1) AS item_id FROM book)
+    LEFT JOIN counted USING (item_id)
+),
+part AS (
+    SELECT list(coalesce(frequency, 0) ORDER BY item_id) AS frequencies, list(rank ORDER BY item_id) AS ranks
+    FROM ranked
+)
+FROM query_table(if(rules['within'] IS NULL, 'whole', 'part'));

@@ -1,0 +1,27 @@
+-- From a written form to the form that is counted. Corpus and search terms both pass through here.
+
+CREATE MACRO has_letter_or_digit(text) AS regexp_matches(text, '[\pL\pN]');
+
+CREATE MACRO mask_numerals(text) AS
+CASE setting('numerals')
+    WHEN 'digits' THEN regexp_replace(text, '\p{Nd}', '#', 'g')
+    WHEN 'numbers' THEN regexp_replace(text, '\p{Nd}+([.,]\p{Nd}+)*', '#', 'g')
+    ELSE text
+END;
+
+CREATE MACRO without_invisibles(text) AS
+coalesce(nullif(regexp_replace(text, '[\x{AD}\x{200E}\x{200F}\x{202A}-\x{202E}\x{2060}-\x{2069}\x{FEFF}]', '', 'g'), ''), text);
+
+-- Removes the differences that a reader cannot see. A space inside a token becomes a no-break space,
+-- so that a plain space in an n-gram always separates two words.
+CREATE MACRO normalise(text) AS
+mask_numerals(nfc_normalize(translate(without_invisibles(text), '’‘ʼ‐‑ ', '''''''--' || chr(160))));
+
+CREATE MACRO lower_case(text) AS
+replace(lower(if(setting('language') IN ('tr', 'az'), replace(text, 'I', 'ı'), text)), 'ς', 'σ');
+
+CREATE MACRO fold(text, case_sensitive := false) AS
+if(case_sensitive, normalise(text), nfc_normalize(lower_case(normalise(text))));
+
+CREATE MACRO running_text(forms, spaces) AS
+rtrim(array_to_string(list_transform(list_zip(forms, spaces), lambda token: token[1] || if(token[2], ' ', '')), ''));

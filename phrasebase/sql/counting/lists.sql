@@ -1,0 +1,113 @@
+-- Each list comes from its stored table when that holds the whole answer, and otherwise from the text.
+-- Only the CTE that query_table names is run.
+
+CREATE MACRO ngram_list(rules, n, min_frequency, tags := NULL) AS TABLE
+WITH stored AS (
+    SELECT ngram, frequency, documents, word_ids
+    FROM main.ngrams
+    WHERE ngrams.n = n AND frequency >= min_frequency
+),
+book AS MATERIALIZED (FROM codebook(rules)),
+encoded AS MATERIALIZED (FROM encoded_sentences('book', rules)),
+every_window AS NOT MATERIALIZED (FROM windows('encoded', n)),
+likely_windows AS (FROM recurring('every_window', n, min_frequency)),
+tagged_windows AS (FROM windows_tagged(tags, rules, n)),
+counted AS (
+    SELECT spell_ngram(word_ids, (SELECT items FROM book)) AS ngram, frequency, documents, word_ids
+    FROM tally(
+        CASE WHEN tags IS NOT NULL THEN 'tagged_windows' WHEN n > 2 THEN 'likely_windows' ELSE 'every_window' END,
+        n,
+        min_frequency
+    )
+)
+FROM query_table(if(is_stored(rules, n, min_frequency) AND tags IS NULL, 'stored', 'counted'));
+
+-- Sentences under two sets of rules at once, as the lists w and v.
+CREATE MACRO paired_sentences(w_rules, v_rules) AS TABLE
+SELECT
+    document_id,
+    encode_sentence(type_ids, (SELECT item_ids FROM codebook(w_rules)), w_rules) AS w,
+    encode_sentence(type_ids, (SELECT item_ids FROM codebook(v_rules)), v_rules) AS v
+FROM subcorpus(w_rules['within']);
+
+-- The windows whose tags match a pattern.
+CREATE MACRO windows_tagged(tags, rules, n) AS TABLE
+WITH paired AS (FROM paired_sentences(rules, with_attribute(rules, 'tag'))),
+with_tags AS (
+    SELECT *, [*COLUMNS(first_columns(n, 'v'))] AS tag_ids
+    FROM windows('paired', n, paired := true)
+    WHERE COLUMNS(first_columns(n, 'v')) > 0
+),
+sequences AS (
+    SELECT tag_ids, spell_ngram(tag_ids, (SELECT items FROM codebook(with_attribute(rules, 'tag')))) AS posgram
+    FROM (SELECT DISTINCT tag_ids FROM with_tags)
+)
+FROM with_tags
+WHERE tag_ids IN (SELECT tag_ids FROM sequences WHERE matches_wildcards(posgram, tags, with_attribute(rules, 'tag')));
+
+CREATE MACRO slots_of(n, slots := 'all') AS if(slots = 'inner' AND n > 2, range(2, n), range(1, n + 1));
+
+CREATE MACRO frame_list(rules, n, min_frequency, slots := 'all', variant_floor := 1) AS TABLE
+WITH stored AS (
+    SELECT frame, slot, frequency, variants, documents, predictability, entropy, word_ids
+    FROM main.phrase_frames
+    WHERE phrase_frames.n = n AND frequency >= min_frequency AND slot BETWEEN slots_of(n, slots)[1] AND slots_of(n, slots)[-1]
+),
+book AS MATERIALIZED (FROM codebook(rules)),
+encoded AS MATERIALIZED (FROM encoded_sentences('book', rules)),
+every_window AS NOT MATERIALIZED (FROM windows('encoded', n)),
+-- kfNgram's way: frames made only of the n-grams that reach a floor of their own.
+listed_windows AS (
+    FROM every_window
+    WHERE [*COLUMNS(first_columns(n))] IN (SELECT word_ids FROM tally_frequencies('every_window', n, variant_floor))
+),
+opened AS NOT MATERIALIZED (
+    FROM open_slots(if(variant_floor > 1, 'listed_windows', 'every_window'), slots_of(n, slots))
+),
+likely_frames AS (FROM recurring('opened', n, min_frequency)),
+counted AS (
+    SELECT spell_frame(word_ids, (SELECT items FROM book)) AS frame, list_position(word_ids, 0) AS slot, *
+    FROM tally_variants('likely_frames', n, min_frequency)
+)
+FROM query_table(CASE
+    WHEN n < 2 THEN error('A phrase-frame has at least two places. Give n as 2 or more.')
+    WHEN is_stored(rules, n, min_frequency) AND setting('frames') AND variant_floor <= 1 THEN 'stored'
+    ELSE 'counted'
+END);
+
+CREATE MACRO count_posgrams(rules, n, min_frequency) AS TABLE
+WITH paired AS (FROM paired_sentences(with_attribute(rules, 'tag'), rules)),
+tag_windows AS (
+    SELECT document_id, COLUMNS(first_columns(n)), row(*COLUMNS(first_columns(n, 'v'))) AS variant
+    FROM windows('paired', n, paired := true)
+    WHERE COLUMNS(first_columns(n)) > 0
+),
+likely_tags AS (FROM recurring('tag_windows', n, min_frequency))
+SELECT
+    spell_ngram(word_ids, (SELECT items FROM codebook(with_attribute(rules, 'tag')))) AS posgram,
+    frequency,
+    variants,
+    documents
+FROM tally_variants(if(n > 3, 'likely_tags', 'tag_windows'), n, min_frequency);
+
+CREATE MACRO posgram_list(rules, n, min_frequency) AS TABLE
+WITH stored AS (
+    SELECT posgram, frequency, variants, documents
+    FROM main.pos_grams
+    WHERE pos_grams.n = n AND frequency >= min_frequency
+),
+counted AS (FROM count_posgrams(rules, n, min_frequency))
+FROM query_table(if(is_stored(rules, n, min_frequency) AND setting('has_tags'), 'stored', 'counted'));
+
+CREATE MACRO chargram_list(rules, n, min_frequency) AS TABLE
+WITH stored AS (
+    SELECT chargram, frequency, documents
+    FROM main.chargrams
+    WHERE chargrams.n = n AND frequency >= min_frequency
+),
+book AS MATERIALIZED (FROM codebook(rules)),
+encoded AS (FROM encoded_sentences('book', rules)),
+single_items AS (FROM windows('encoded', 1)),
+item_blocks AS (FROM tally_blocks('single_items', 1)),
+counted AS (FROM tally_chargrams('item_blocks', 'book', n, min_frequency))
+FROM query_table(if(is_stored(rules, n, min_frequency), 'stored', 'counted'));

@@ -1,0 +1,36 @@
+-- What to count, and where: the four choices that every query takes, as one value.
+CREATE MACRO rules(within := NULL, attribute := 'word', case_sensitive := false, punctuation := NULL) AS {
+    'within': within::VARCHAR,
+    'attribute': attribute,
+    'case_sensitive': case_sensitive,
+    'punctuation': coalesce(punctuation, setting('punctuation'))
+};
+
+CREATE MACRO with_attribute(rules, attribute) AS struct_update(rules, "attribute" := attribute);
+
+-- Whether a stored table holds the whole answer. Where it does not, the answer is counted from the text.
+CREATE MACRO is_stored(rules, n, min_frequency) AS
+rules['within'] IS NULL
+AND rules['attribute'] = 'word'
+AND NOT rules['case_sensitive']
+AND rules['punctuation'] = setting('punctuation')
+AND n <= setting('max_n')
+AND greatest(min_frequency, 1) >= setting('floor');
+
+-- The packed sentences that meet a condition on the metadata view; all of them for NULL.
+CREATE MACRO subcorpus(within) AS TABLE
+FROM query('FROM packed.sentences' || coalesce(
+    ' WHERE sentence_id IN (SELECT sentence_id FROM main.metadata WHERE (' || within || chr(10) || '))',
+    ''
+));
+
+-- N: the number of words, marks included where they are kept.
+CREATE MACRO corpus_size(rules) AS (
+    SELECT coalesce(
+        sum(if(rules['punctuation'] = 'keep', token_count, word_count))::BIGINT,
+        error('The subcorpus is empty: no text meets the condition ' || coalesce(rules['within'], 'true'))
+    )
+    FROM subcorpus(rules['within'])
+);
+
+CREATE MACRO per_million(frequency, size) AS frequency * 1e6 / size;

@@ -1,0 +1,89 @@
+-- The exact counts behind every list, stored or not.
+
+-- Documents are counted 64 at a time, as the bits of one integer: far fewer rows than one a document.
+CREATE MACRO document_block(document_id) AS document_id >> 6;
+CREATE MACRO document_bit(document_id) AS 1::UBIGINT << (document_id & 63)::UBIGINT;
+
+CREATE MACRO tally_blocks(source, n) AS TABLE
+SELECT
+    COLUMNS(first_columns(n)),
+    document_block(document_id) AS block,
+    count(*) AS frequency,
+    bit_or(document_bit(document_id)) AS document_bits
+FROM query_table(source)
+WHERE COLUMNS(first_columns(n)) >= 0
+GROUP BY ALL;
+
+-- How often, and in how many documents, each sequence in the first n columns occurs.
+CREATE MACRO tally(source, n, floor) AS TABLE
+WITH totals AS (
+    SELECT
+        COLUMNS(first_columns(n)),
+        sum(blocks.frequency)::BIGINT AS frequency,
+        sum(bit_count(document_bits))::INTEGER AS documents
+    FROM tally_blocks(source, n) AS blocks
+    GROUP BY ALL
+)
+SELECT [*COLUMNS(first_columns(n))] AS word_ids, *
+FROM totals
+WHERE frequency >= floor;
+
+-- The same without documents, in one step.
+CREATE MACRO tally_frequencies(source, n, floor) AS TABLE
+WITH totals AS (
+    SELECT COLUMNS(first_columns(n)), count(*) AS frequency
+    FROM query_table(source)
+    WHERE COLUMNS(first_columns(n)) >= 0
+    GROUP BY ALL
+)
+SELECT [*COLUMNS(first_columns(n))] AS word_ids, frequency
+FROM totals
+WHERE frequency >= floor;
+
+-- A tally, with the spread of each sequence over the values of the column variant.
+CREATE MACRO tally_variants(source, n, floor) AS TABLE
+WITH by_variant AS (
+    SELECT COLUMNS(first_columns(n)), variant, count(*) AS occurrences
+    FROM query_table(source)
+    WHERE COLUMNS(first_columns(n)) >= 0
+    GROUP BY ALL
+),
+spread AS (
+    SELECT
+        COLUMNS(first_columns(n)),
+        count(*) AS variants,
+        max(occurrences) AS commonest,
+        -- Decimals add up to the same last digit in any order, so equal entropies always tie.
+        sum(if(occurrences > 1, (occurrences * log2(occurrences))::DECIMAL(38, 14), 0)) AS concentration
+    FROM by_variant
+    GROUP BY ALL
+)
+SELECT
+    word_ids,
+    frequency,
+    variants,
+    documents,
+    commonest / frequency AS predictability,
+    if(variants > 1, log2(frequency) - concentration::DOUBLE / frequency, 0) AS entropy
+FROM tally(source, n, floor)
+NATURAL JOIN spread;
+
+-- The character n-grams of the items in a tally_blocks of single items.
+CREATE MACRO tally_chargrams(blocks, book, n, floor) AS TABLE
+WITH spelled AS (
+    SELECT (SELECT items FROM query_table(book))[w1] AS item, block, frequency, document_bits
+    FROM query_table(blocks)
+),
+starts AS (
+    SELECT *, unnest(range(1, length(item) - n + 2)) AS start
+    FROM spelled
+),
+by_block AS (
+    SELECT substring(item, start, n) AS chargram, sum(frequency)::BIGINT AS occurrences, bit_or(document_bits) AS bits
+    FROM starts
+    GROUP BY chargram, block
+)
+SELECT chargram, sum(occurrences)::BIGINT AS frequency, sum(bit_count(bits))::INTEGER AS documents
+FROM by_block
+GROUP BY chargram
+HAVING sum(occurrences) >= floor;

@@ -1,0 +1,36 @@
+-- A window is a row of item ids in the columns w1, w2, ...: the token at one position and those after it.
+-- Its first n columns hold an n-gram when none is a mark (-1) or lies past the sentence's end (NULL).
+-- These macros take the name of a table or CTE. Integer columns group three times as fast as lists do,
+-- which is why two of them spell out their own SELECT for the n in question.
+
+CREATE MACRO first_columns(n, prefix := 'w') AS list_transform(range(1, n + 1), lambda place: prefix || place);
+
+CREATE MACRO shifted_copies(n, list) AS
+array_to_string(list_transform(range(1, n + 1), lambda place: format(', unnest({0}[{1}:]) AS {0}{1}', list, place)), '');
+
+-- Unnesting a sentence beside shifted copies of itself lines each token up with its successors. For n = 2:
+--     SELECT document_id, unnest(w[1:]) AS w1, unnest(w[2:]) AS w2 FROM source
+-- A second list, v, can run alongside: the tags of the words, or the words of the tags.
+CREATE MACRO windows(source, n, paired := false) AS TABLE
+FROM query('SELECT document_id' || shifted_copies(n, 'w') || if(paired, shifted_copies(n, 'v'), '') || ' FROM ' || source);
+
+-- Each window once for each of the slots: the word there becomes 0 and moves to the column variant.
+CREATE MACRO open_slots(source, slots) AS TABLE
+FROM query(array_to_string(
+    list_transform(slots, lambda slot: format(
+        'SELECT * REPLACE (if(w{0} > 0, 0, NULL) AS w{0}), w{0} AS variant FROM {1}', slot, source
+    )),
+    ' UNION ALL '
+));
+
+-- Drops the windows whose first n columns are too rare to reach the floor, which is most of them.
+-- Counting hashes is cheap, and a collision can only let a rare window through to the exact tally.
+CREATE MACRO recurring(source, n, floor) AS TABLE
+WITH counted AS (
+    SELECT hash(*COLUMNS(first_columns(n))) AS fingerprint, count(*) AS frequency
+    FROM query_table(source)
+    WHERE COLUMNS(first_columns(n)) >= 0
+    GROUP BY fingerprint
+)
+FROM query_table(source)
+WHERE hash(*COLUMNS(first_columns(n))) IN (SELECT fingerprint FROM counted WHERE frequency >= floor);

@@ -1,0 +1,134 @@
+-- Ways to score n-grams as multiword expressions. Each gives ngram, frequency, documents, word_ids and score.
+
+CREATE MACRO gravity_list(rules, min_frequency) AS TABLE
+WITH neighbours AS MATERIALIZED (
+    -- The words that follow x are the variants of the frame "x *"; those before y, of "* y".
+    SELECT word_ids, variants
+    FROM frame_list(rules, 2, min_frequency)
+),
+totals AS (
+    SELECT *, list_select((SELECT frequencies FROM item_statistics(rules)), word_ids) AS word_frequencies
+    FROM ngram_list(rules, 2, min_frequency)
+)
+SELECT
+    totals.* EXCLUDE (word_frequencies),
+    word_frequencies[1] AS first_frequency,
+    word_frequencies[2] AS second_frequency,
+    after_first.variants AS followers,
+    before_second.variants AS predecessors,
+    gravity(frequency, first_frequency, second_frequency, followers, predecessors) AS score
+FROM totals
+JOIN neighbours AS after_first ON after_first.word_ids[1] = totals.word_ids[1]
+JOIN neighbours AS before_second ON before_second.word_ids[2] = totals.word_ids[2];
+
+-- Fletcher's MI method: the MI of a first and a last word at this distance, whatever lies between them.
+CREATE MACRO pair_mi_list(rules, n, min_frequency) AS TABLE
+WITH book AS MATERIALIZED (FROM codebook(rules)),
+encoded AS (FROM encoded_sentences('book', rules)),
+ends AS (
+    SELECT w1, COLUMNS(['w' || n]) AS w2
+    FROM windows('encoded', n)
+    WHERE COLUMNS(first_columns(n)) > 0
+),
+pairs AS (
+    SELECT *, list_select((SELECT frequencies FROM item_statistics(rules)), word_ids) AS word_frequencies
+    FROM tally_frequencies('ends', 2, min_frequency)
+)
+SELECT listed.*, mi(pairs.frequency, word_frequencies[1], word_frequencies[2], corpus_size(rules)) AS score
+FROM ngram_list(rules, n, min_frequency) AS listed
+JOIN pairs ON pairs.word_ids[1] = listed.word_ids[1] AND pairs.word_ids[2] = listed.word_ids[-1];
+
+CREATE MACRO association_list(rules, n, min_frequency, measure) AS TABLE
+WITH totals AS (
+    SELECT
+        *,
+        list_select((SELECT frequencies FROM item_statistics(rules)), word_ids) AS word_frequencies,
+        corpus_size(rules) AS size
+    FROM ngram_list(rules, n, min_frequency)
+),
+tables AS (
+    SELECT
+        *,
+        frequency AS o,
+        word_frequencies[1] AS r,
+        -- How often the remaining words would meet by chance; for a bigram, simply f(y).
+        list_product(word_frequencies[2:]) / pow(size, n - 2) AS c,
+        list_avg(word_frequencies) AS dice_r,
+        dice_r AS dice_c
+    FROM totals
+)
+SELECT ngram, frequency, documents, word_ids, score
+FROM with_score('tables', measure);
+
+CREATE MACRO scored_ngrams(rules, n, min_frequency, measure) AS TABLE
+WITH by_mrr AS (SELECT * RENAME (mrr AS score) FROM rank_ratio_list(rules, coalesce(n, 2), min_frequency)),
+by_gravity AS (FROM gravity_list(rules, min_frequency)),
+by_pair_mi AS (FROM pair_mi_list(rules, n, min_frequency)),
+by_pair_mi_at_any_span AS (
+    FROM pair_mi_list(rules, 2, min_frequency)
+    UNION ALL FROM pair_mi_list(rules, 3, min_frequency)
+    UNION ALL FROM pair_mi_list(rules, 4, min_frequency)
+),
+by_association AS (FROM association_list(rules, coalesce(n, 2), min_frequency, measure))
+FROM query_table(CASE
+    WHEN n < 2 THEN error('A multiword expression has at least two words. Give n as 2 or more.')
+    WHEN measure = 'mrr' THEN 'by_mrr'
+    WHEN measure = 'pair_mi' THEN if(n IS NULL, 'by_pair_mi_at_any_span', 'by_pair_mi')
+    WHEN n > 2 AND measure NOT IN ('mi', 'mi3', 't_score', 'z_score', 'dice', 'log_dice', 'frequency') THEN error(
+        measure || ' is defined for two words only. For longer expressions use mrr, pair_mi, mi, mi3, t_score,'
+        || ' z_score, dice or log_dice.'
+    )
+    WHEN measure = 'gravity' THEN 'by_gravity'
+    ELSE 'by_association'
+END);
+
+-- Collocation chains: the longest stretches of text in which every two neighbours reach the threshold of
+-- gravity. A chain's score is that of its weakest link.
+CREATE MACRO gravity_chains(rules, threshold, min_frequency) AS TABLE
+WITH book AS MATERIALIZED (FROM codebook(rules)),
+strong_pairs AS (
+    -- Gravity is at most 2 log2(frequency), so rarer pairs need not be scored.
+    SELECT word_ids[1] AS w1, word_ids[2] AS w2, score
+    FROM gravity_list(rules, floor(pow(2, threshold / 2)))
+    WHERE score >= threshold
+),
+neighbours AS (
+    SELECT sentence_id, document_id, generate_subscripts(w, 1) AS place, unnest(w) AS w1, unnest(w[2:]) AS w2
+    FROM encoded_sentences('book', rules)
+),
+links AS (
+    -- Consecutive links keep the same difference between their place and their number.
+    SELECT *, place - row_number() OVER (PARTITION BY sentence_id ORDER BY place) AS chain
+    FROM neighbours
+    JOIN strong_pairs USING (w1, w2)
+),
+chains AS (
+    SELECT document_id, [arg_min(w1, place)] || list(w2 ORDER BY place) AS word_ids, min(score) AS weakest
+    FROM links
+    GROUP BY document_id, sentence_id, chain
+)
+SELECT
+    spell_ngram(word_ids, (SELECT items FROM book)) AS ngram,
+    count(*) AS frequency,
+    count(DISTINCT document_id) AS documents,
+    word_ids,
+    min(weakest) AS score
+FROM chains
+GROUP BY word_ids
+HAVING count(*) >= min_frequency;
+
+-- The frequency rank of an expression's commonest word, or of the commoner of its first and last.
+CREATE MACRO commonest_rank(word_ranks, edges_only) AS
+if(edges_only, least(word_ranks[1], word_ranks[-1]), list_min(word_ranks));
+
+-- Blanks the ranks of the words that a pattern names, so that asking for a common word is not in vain.
+CREATE MACRO unnamed_ranks(word_ranks, ngram, pattern, rules) AS
+if(
+    pattern IS NULL,
+    word_ranks,
+    list_transform(list_zip(word_ranks, string_split(ngram, ' ')), lambda word: if(
+        list_contains(regexp_split_to_array(array_to_string(list_transform(terms(pattern), lambda term: fold_term(term, rules)), ' '), '[ |]'), word[2]),
+        NULL,
+        word[1]
+    ))
+);

@@ -1,0 +1,45 @@
+/*
+summary = "List phrase-frames: n-grams with one slot open."
+examples = [
+    'frames DB --n 4',
+    'frames DB --n 3 --slots all --matching "nation"',
+    'frames DB --n 4 --min-frequency 100 --order-by "predictability DESC"',
+]
+
+[parameters.n]
+help = "Length in words, the slot included. By default the length of the pattern, else 3."
+otherwise = "if(pattern_length($matching, $regex) > 1, pattern_length($matching), 3)"
+
+[parameters.slots]
+type = "text"
+choices = ["inner", "all"]
+help = "Whether the first and last place may be the slot. By default not, unless n is 2 or the pattern has its only * there."
+otherwise = "if(NOT $regex AND regexp_full_match(trim($matching), '\\* [^*]+|[^*]+ \\*'), 'all', 'inner')"
+
+[parameters.min_variants]
+type = "integer"
+minimum = 0
+default = 2
+help = "Keep frames with at least this many different fillers."
+
+[parameters.variant_floor]
+type = "integer"
+minimum = 0
+default = 1
+help = "Ignore variants rarer than this, as kfNgram does. It lowers frequencies and changes the ranking."
+*/
+SELECT
+    listed.frame,
+    listed.frequency,
+    per_million(listed.frequency, corpus_size($rules)) AS per_million,
+    listed.variants,
+    listed.documents,
+    listed.predictability,
+    listed.entropy
+FROM frame_list($rules, $n, $min_frequency, $slots, $variant_floor) AS listed
+WHERE listed.variants >= $min_variants
+    AND listed.documents >= $min_documents
+    -- A frame spells a literal asterisk with a backslash, and so must the pattern that finds it.
+    AND matches(listed.frame, if($regex, $matching, regexp_replace($matching, '(^| )\\\*( |$)', '\1\\\\\\*\2', 'g')), $regex, $rules)
+ORDER BY listed.frequency DESC, listed.frame
+LIMIT nullif($top, 0)

@@ -1,0 +1,56 @@
+"""Reading our SQL files, and putting values into SQL so that they stay values."""
+
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from phrasebase.errors import PhrasebaseError
+
+PACKAGE = Path(__file__).parent
+
+# Strings, quoted names and comments are matched only so that a dollar sign in them is passed over.
+PARAMETER = re.compile(r"""'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/|\$(?P<name>[a-z_][a-z_0-9]*)""", re.DOTALL)
+
+
+class Sql(str):
+    """Text that is already SQL, and is not to be quoted."""
+
+
+def read_sql(name: str) -> str:
+    return (PACKAGE / f"{name}.sql").read_text(encoding="utf-8")
+
+
+def identifier(name: str) -> Sql:
+    return Sql('"' + name.replace('"', '""') + '"')
+
+
+def literal(value: object) -> str:
+    match value:
+        case Sql():
+            return value
+        case None:
+            return "NULL"
+        case bool():
+            return str(value).lower()
+        case int() | float():
+            return f"({value!r})" if value < 0 else repr(value)
+        case list() | tuple():
+            return "[" + ", ".join(map(literal, value)) + "]"
+    text = str(value)
+    if re.search("[\0\ud800-\udfff]", text):
+        raise PhrasebaseError(f"{text!a} is not valid text. Check the encoding of your terminal.")
+    return "'" + text.replace("'", "''") + "'"
+
+
+def parameters_in(sql: str) -> list[str]:
+    """The $names in a statement, in order of first mention."""
+    return list(dict.fromkeys(found["name"] for found in PARAMETER.finditer(sql) if found["name"]))
+
+
+def substitute(sql: str, replacement: Callable[[str], str]) -> str:
+    return PARAMETER.sub(lambda found: replacement(found["name"]) if found["name"] else found[0], sql)
+
+
+def fill(sql: str, values: Mapping[str, object]) -> str:
+    """Write the values in as constants, which lets DuckDB drop the branches that they rule out."""
+    return substitute(sql, lambda name: literal(values[name]))

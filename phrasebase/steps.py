@@ -1,0 +1,29 @@
+"""Running the SQL files of a build."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from phrasebase.errors import plain_errors
+from phrasebase.sqltext import fill, read_sql
+
+# Hears what the build is doing, and how much of it is done, from 0 to 1.
+Progress = Callable[[str, float], None]
+
+
+@dataclass(frozen=True)
+class Steps:
+    connection: DuckDBPyConnection
+    constants: Mapping[str, object]
+    progress: Progress
+
+    def run(self, name: str, **values: object) -> list[tuple[Any, ...]]:
+        """Run sql/build/NAME.sql, and return the rows of its last statement."""
+        sql = fill(read_sql(f"sql/build/{name}"), {**self.constants, **values})
+        with plain_errors(f"The build failed at its step {name}"):
+            return self.connection.execute(sql).fetchall()
+
+    def value(self, sql: str) -> Any:
+        return self.connection.execute(sql).fetchall()[0][0]

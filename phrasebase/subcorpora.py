@@ -1,0 +1,113 @@
+"""Conditions on metadata, and saving them under names."""
+
+import re
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from phrasebase import definitions
+from phrasebase.errors import PhrasebaseError, suggest
+from phrasebase.sqltext import identifier, literal
+
+# The columns that every corpus has in the views metadata and sentences. Its own metadata may not reuse them.
+BUILT_IN = frozenset(
+    "document_id document source_file source_format source_encoding sentence_count token_count word_count"
+    " sentence_id paragraph first_position text source_line".split()
+)
+
+
+def saved(connection: DuckDBPyConnection) -> dict[str, str]:
+    return dict(connection.execute("SELECT name, condition FROM main.subcorpora ORDER BY rowid").fetchall())
+
+
+def metadata_columns(connection: DuckDBPyConnection) -> list[str]:
+    return [column[0] for column in connection.execute("FROM main.metadata LIMIT 0").description]
+
+
+def define_metadata_view(connection: DuckDBPyConnection) -> None:
+    """Each saved subcorpus becomes a column, so that its name is itself a condition, in any client."""
+    named = "".join(
+        f", coalesce(({condition}\n), false) AS {identifier(name)}" for name, condition in saved(connection).items()
+    )
+    connection.execute(
+        f"""
+        CREATE OR REPLACE VIEW main.metadata AS
+        SELECT *{named}
+        FROM (SELECT sentence_id, document_id, paragraph FROM packed.sentences)
+        JOIN main.documents USING (document_id)
+        LEFT JOIN main.sentence_metadata USING (sentence_id)
+        """
+    )
+
+
+def checked_condition(connection: DuckDBPyConnection, within: str, option: str = "--within") -> str:
+    """The condition as SQL, once it is known to make sense and to select some words."""
+    condition = identifier(within) if within in saved(connection) else within
+    try:
+        kinds = connection.execute(
+            f"FROM query({literal(f'SELECT ({condition}{chr(10)}) FROM main.metadata LIMIT 0')})"
+        ).description
+        if [str(kind[1]) for kind in kinds] != ["BOOLEAN"]:
+            raise PhrasebaseError(f"{option} needs a condition that is true or false, such as: {within} = 'value'")
+        if not connection.execute(f"SELECT 1 FROM subcorpus({literal(condition)}) WHERE word_count > 0 LIMIT 1").fetchall():
+            raise PhrasebaseError(
+                f"The subcorpus is empty: no text meets {option} {within}. Values are case-sensitive;"
+                " phrasebase info shows them."
+            )
+    except (duckdb.ProgrammingError, duckdb.DataError) as error:
+        raise PhrasebaseError(_complaint(connection, within, option, str(error))) from error
+    return str(condition)
+
+
+def _complaint(connection: DuckDBPyConnection, within: str, option: str, error: str) -> str:
+    columns = metadata_columns(connection)
+    own = [name for name in columns if name == "document" or name not in BUILT_IN]
+    listing = f"The metadata has: {', '.join(own)}."
+    if unknown := re.search(r'Referenced column "(.*?)" (?:was )?not found', error):
+        hint = suggest(unknown[1], columns) or f" If it is a value, put it in single quotes: '{unknown[1]}'."
+        return f'No column "{unknown[1]}" in {option}.{hint} {listing}'
+    reserved = re.search(r'syntax error at or near "(\w+)"', error)
+    if reserved and reserved[1].lower() in columns:
+        return f'{reserved[1]} is a word of SQL. In {option}, write the column in double quotes: "{reserved[1]}".'
+    return f"{option} {within!r} is not a condition that works. {error.splitlines()[0].rstrip('.')}. {listing}"
+
+
+def save(connection: DuckDBPyConnection, name: str, condition: str, *, replace: bool) -> None:
+    existing = saved(connection)
+    if name in existing and not replace:
+        raise PhrasebaseError(f'The subcorpus "{name}" exists already, as {existing[name]}. Add --replace to change it.')
+    if not re.fullmatch(r"\w[\w-]*", name):
+        raise PhrasebaseError(f'"{name}" cannot name a subcorpus. Use letters, digits, _ and -.')
+    if name not in existing and name.lower() in map(str.lower, metadata_columns(connection)):
+        raise PhrasebaseError(f'"{name}" is taken by a column of the metadata. Choose another name.')
+    values = literal(name), literal(checked_condition(connection, condition, "the condition"))
+    _change(
+        connection,
+        "UPDATE main.subcorpora SET condition = {1} WHERE name = {0}".format(*values)
+        if name in existing
+        else "INSERT INTO main.subcorpora VALUES ({}, {})".format(*values),
+    )
+
+
+def remove(connection: DuckDBPyConnection, name: str) -> None:
+    existing = saved(connection)
+    if name not in existing:
+        raise PhrasebaseError(f'There is no saved subcorpus "{name}".{suggest(name, existing)}')
+    _change(connection, f"DELETE FROM main.subcorpora WHERE name = {literal(name)}")
+
+
+def _change(connection: DuckDBPyConnection, statement: str) -> None:
+    connection.begin()
+    try:
+        connection.execute(statement)
+        define_metadata_view(connection)
+        definitions.comment(connection, "metadata")
+    except duckdb.Error as error:
+        connection.rollback()
+        if isinstance(error, duckdb.BinderException):
+            raise PhrasebaseError(
+                "Nothing was changed, because a saved subcorpus may only use those saved before it, and one"
+                f" would be left without. {str(error).splitlines()[0]}"
+            ) from error
+        raise
+    connection.commit()
