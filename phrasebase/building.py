@@ -85,6 +85,7 @@ def _new_database(path: Path, memory_limit: str | None, *, replace: bool) -> Ite
         # Small row groups let many cores share the sentences of a modest corpus.
         options = "STORAGE_VERSION 'v1.4.0', ROW_GROUP_SIZE 32768"
         with database.attach(draft, options, temp_directory=str(Path(scratch, "spill")), **limits) as connection:
+            connection.execute("ATTACH ':memory:' AS scratch (ROW_GROUP_SIZE 16384)")
             yield connection
             connection.execute("CHECKPOINT corpus")
         _check_target(path, replace=replace)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from phrasebase.errors import PhrasebaseError, plain_errors, suggest
-from phrasebase.sqltext import PACKAGE, identifier, literal, parameters_in, substitute
+from phrasebase.sqltext import PACKAGE, fill, identifier, literal, parameters_in, substitute
 
 FOLDER = PACKAGE / "sql" / "queries"
 HEADER = re.compile(r"\s*/\*(?P<header>.*?)^\*/(?P<body>.*)", re.DOTALL | re.MULTILINE)
@@ -79,7 +79,8 @@ class Query:
     body: str
     parameters: Mapping[str, Parameter]
     examples: tuple[str, ...] = ()
-    needs: str | None = None
+    needs: str | None = None  # Annotation without which it cannot run.
+    top_is_no_limit_with: str = ""  # A parameter that gives top another meaning.
 
     def signature(self) -> inspect.Signature:
         return inspect.Signature(
@@ -106,16 +107,14 @@ class Query:
                 )
         return {name: parameter.checked(arguments.get(name)) for name, parameter in self.parameters.items()}
 
-    def sql(self, values: Mapping[str, object]) -> str:
-        """The SELECT with the values written in."""
-
-        def value_of(name: str) -> str:
-            otherwise = self.parameters[name].otherwise
-            if values[name] is None and otherwise:
-                return substitute(otherwise, value_of)
-            return literal(values[name])
-
-        return substitute(self.body, value_of)
+    def sql(self, values: Mapping[str, object], order_by: str | None = None) -> str:
+        """The SELECT with the values written in, in its own order or in another."""
+        if order_by is not None:
+            # The top rows must be chosen after reordering. Ties fall back on the remaining columns.
+            top = None if values.get(self.top_is_no_limit_with) else values.get("top")
+            whole = self.sql({**values, "top": 0} if top else values)
+            return f"FROM (\n{whole}\n)\nORDER BY {order_by}\n, COLUMNS(*)" + (f"\nLIMIT {top}" if top else "")
+        return fill(self.body, values)
 
     def macro(self) -> str:
         """The statement that stores the query as a table macro."""

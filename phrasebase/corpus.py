@@ -10,11 +10,12 @@ from typing import Any, Self
 from duckdb import DuckDBPyConnection, StatementType
 
 from phrasebase import database, definitions, subcorpora, udfs
-from phrasebase.catalog import Query, find_query, query_names
+from phrasebase.catalog import find_query, query_names
 from phrasebase.errors import PhrasebaseError, plain_errors
+from phrasebase.overview import overview
 from phrasebase.result import Result, Row, Stream
 from phrasebase.settings import Settings, read_settings
-from phrasebase.sqltext import PACKAGE, identifier, literal, read_sql
+from phrasebase.sqltext import PACKAGE, fill, identifier, literal
 
 PathName = str | os.PathLike[str]
 BATCH_ROWS = 10_000
@@ -87,16 +88,11 @@ class Corpus:
         with plain_errors():
             if isinstance(within := values.get("within"), str):
                 values["within"] = subcorpora.checked_condition(self._connection, within)
-        return query.sql(values) if order_by is None else self._reordered(query, values, order_by)
-
-    @staticmethod
-    def _reordered(query: Query, values: dict[str, object], order_by: str) -> str:
-        """The top rows in another order. Ties fall back on the remaining columns."""
-        # Where top does more than cut the list, as in a comparison of two top lists, it must stay.
-        cuts = query.body.count("$top") == 1 or not values.get("compare")
-        top = values.get("top") if cuts else None
-        whole = query.sql(values | {"top": 0} if top else values)
-        return f"FROM (\n{whole}\n)\nORDER BY {order_by}\n, COLUMNS(*)" + (f"\nLIMIT {top}" if top else "")
+            # Working out the defaults that depend on other arguments leaves plain values in the SQL.
+            for parameter in query.parameters.values():
+                if values[parameter.name] is None and parameter.otherwise:
+                    ((values[parameter.name],),) = self.sql(f"SELECT {fill(parameter.otherwise, values)}")
+        return query.sql(values, order_by)
 
     def sql(self, statement: str, parameters: Sequence[object] | dict[str, object] | None = None) -> Result:
         """Run SQL, with values for its ? or $name placeholders. Of several statements, the last one answers."""
@@ -126,15 +122,8 @@ class Corpus:
 
     def info(self) -> Result:
         """Sizes, settings, metadata and saved subcorpora."""
-        own = [name for name in subcorpora.metadata_columns(self._connection) if name not in subcorpora.BUILT_IN]
-        saved = subcorpora.saved(self._connection)
-        described = "".join(
-            f"UNION ALL SELECT 2, {place}, 'metadata', {literal(name)}, "
-            f"(FROM describe_column({identifier(name)}))\n"
-            for place, name in enumerate(own)
-            if name not in saved
-        )
-        return self.sql(read_sql("sql/info").replace("-- METADATA\n", described))
+        with plain_errors():
+            return Result(("section", "item", "value"), list(overview(self._connection)), "")
 
     def check(self) -> Result:
         """Run the integrity queries. A sound corpus has 0 faults in every row."""
@@ -144,6 +133,14 @@ class Corpus:
             ((faults, example),) = self.sql(f"SELECT count(*), min(fault::VARCHAR) FROM ({sql}) AS fault")
             rows.append((path.stem, faults, rule.removeprefix("-- "), example))
         return Result(("check", "faults", "rule", "example"), rows, "")
+
+    def subcorpora(self) -> Result:
+        """The saved subcorpora, with their sizes."""
+        rows: list[Row] = []
+        for name, condition in self.sql("FROM main.subcorpora"):
+            sizes = "SELECT count(DISTINCT document_id), coalesce(sum(word_count), 0) FROM subcorpus({})"
+            rows.append((name, *self.sql(sizes.format(literal(identifier(name)))).rows[0], condition))
+        return Result(("name", "documents", "words", "condition"), rows, "")
 
     def save_subcorpus(self, name: str, condition: str, *, replace: bool = False) -> None:
         """Give a condition a name that within accepts. The corpus must be open with write=True."""

@@ -14,8 +14,20 @@ FIRST_PRUNED = 3
 
 
 def count(steps: Steps, settings: Settings, *, has_tags: bool) -> None:
+    def count_other_grams(steps: Steps) -> None:
+        for n in range(1, LONGEST_CHARGRAM + 1):
+            steps.run("store_chargrams", n=n)
+        for n in range(1, settings.max_n + 1) if has_tags else ():
+            steps.run("store_posgrams", n=n)
+
     steps.progress("Counting words", 0.2)
     steps.run("words")
+    with steps.alongside(count_other_grams):
+        _count_ngrams(steps, settings)
+
+
+def _count_ngrams(steps: Steps, settings: Settings) -> None:
+    steps.run("windows")
     windows = "memory.every_window"
     for n in range(1, settings.max_n + 1):
         steps.progress("Counting n-grams and frames", 0.85 - 0.65 * 0.6 ** (n - 1))
@@ -26,16 +38,9 @@ def count(steps: Steps, settings: Settings, *, has_tags: bool) -> None:
             windows = _pruned(steps, windows, "memory.ngram_windows", n)
             steps.run("count_ngrams", source=windows, n=n)
     steps.progress("Storing the lists", 0.85)
-    for n in range(2, settings.max_n + 1):
-        steps.run("store_ngrams", n=n)
-    steps.run("store_frames")
-    steps.progress("Counting chargrams", 0.95)
-    for n in range(1, LONGEST_CHARGRAM + 1):
-        steps.run("store_chargrams", n=n)
-    if has_tags:
-        steps.progress("Counting PoS-grams", 0.97)
-        for n in range(1, settings.max_n + 1):
-            steps.run("store_posgrams", n=n)
+    with steps.alongside(lambda steps: steps.run("store_frames")):
+        for n in range(2, settings.max_n + 1):
+            steps.run("store_ngrams", n=n)
 
 
 def _count_frames(steps: Steps, windows: str, *, slot: int, max_n: int) -> None:

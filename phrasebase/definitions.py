@@ -47,6 +47,10 @@ def _scripts() -> Iterator[str]:
     yield from (find_query(name).macro() for name in query_names())
 
 
+def macro_names() -> set[str]:
+    return {"setting", *(name.strip('"') for script in _scripts() for _, name in CREATE.findall(script))}
+
+
 def create(connection: DuckDBPyConnection, script: str, *, temporary: bool = False) -> None:
     connection.execute(CREATE.sub(rf"CREATE OR REPLACE {'TEMP ' * temporary}\1 \2", script))
 

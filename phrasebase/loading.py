@@ -12,7 +12,7 @@ from phrasebase.loaders.decoding import decode
 from phrasebase.loaders.document import Malformed, Syntax
 from phrasebase.loaders.files import SourceFile
 from phrasebase.loaders.sheet import read_sheet
-from phrasebase.loaders.tokeniser import SPACES, token_pattern
+from phrasebase.loaders.tokeniser import OTHER_SPACES, token_pattern
 from phrasebase.sqltext import identifier
 from phrasebase.steps import Steps
 from phrasebase.subcorpora import BUILT_IN
@@ -47,7 +47,7 @@ class Loader:
         chunk_count = 0
         for syntax in sorted({entry.syntax for entry in self.entries}):
             problems += self._tokenise(syntax, chunk_count + 1)
-            chunk_count += self.steps.value("SELECT count(*) FROM memory.chunks")
+            chunk_count += self.steps.value("SELECT count(*) FROM scratch.chunks")
         if problems:
             raise all_of(problems)
         self._describe(sheets)
@@ -63,7 +63,7 @@ class Loader:
     def _read(self, files: Sequence[SourceFile]) -> list[str]:
         """Hand the texts to the database, and return what is wrong with any of the files."""
         problems = []
-        with self.steps.connection.appender("memory.main.texts") as texts:
+        with self.steps.connection.appender("scratch.main.texts") as texts:
             for done, file in enumerate(files):
                 self.steps.progress("Reading", 0.1 * done / len(files))
                 try:
@@ -81,7 +81,7 @@ class Loader:
 
     def _tokenise(self, syntax: Syntax, first_id: int) -> list[str]:
         pattern = token_pattern(syntax, self.language)
-        self.steps.run("chunks", syntax=syntax, first_id=first_id, token_pattern=pattern, spaces=SPACES)
+        self.steps.run("chunks", syntax=syntax, first_id=first_id, token_pattern=pattern, other_spaces=OTHER_SPACES)
         if syntax not in (Syntax.SLASH, Syntax.UNDERSCORE):
             return []
         return [

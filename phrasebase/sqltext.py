@@ -20,8 +20,8 @@ def read_sql(name: str) -> str:
     return (PACKAGE / f"{name}.sql").read_text(encoding="utf-8")
 
 
-def identifier(name: str) -> Sql:
-    return Sql('"' + name.replace('"', '""') + '"')
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
 
 
 def literal(value: object) -> str:

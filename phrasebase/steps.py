@@ -1,11 +1,14 @@
 """Running the SQL files of a build."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from phrasebase.database import cursor
 from phrasebase.errors import plain_errors
 from phrasebase.sqltext import fill, read_sql
 
@@ -24,6 +27,19 @@ class Steps:
         sql = fill(read_sql(f"sql/build/{name}"), {**self.constants, **values})
         with plain_errors(f"The build failed at its step {name}"):
             return self.connection.execute(sql).fetchall()
+
+    @contextmanager
+    def alongside(self, work: Callable[["Steps"], object]) -> Iterator[None]:
+        """Do other work meanwhile, which fills the moments when one statement leaves a core idle."""
+        with cursor(self.connection) as second, ThreadPoolExecutor(1) as pool:
+            done = pool.submit(work, replace(self, connection=second))
+            try:
+                yield
+                done.result()
+            finally:
+                while not done.done():
+                    second.interrupt()
+                    wait([done], timeout=0.01)
 
     def value(self, sql: str) -> Any:
         return self.connection.execute(sql).fetchall()[0][0]

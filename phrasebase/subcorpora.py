@@ -12,7 +12,7 @@ from phrasebase.sqltext import identifier, literal
 # The columns that every corpus has in the views metadata and sentences. Its own metadata may not reuse them.
 BUILT_IN = frozenset(
     "document_id document source_file source_format source_encoding sentence_count token_count word_count"
-    " sentence_id paragraph first_position text source_line".split()
+    " sentence_id starts_paragraph first_position text source_line".split()
 )
 
 
@@ -33,7 +33,7 @@ def define_metadata_view(connection: DuckDBPyConnection) -> None:
         f"""
         CREATE OR REPLACE VIEW main.metadata AS
         SELECT *{named}
-        FROM (SELECT sentence_id, document_id, paragraph FROM packed.sentences)
+        FROM (SELECT sentence_id, document_id FROM packed.sentences)
         JOIN main.documents USING (document_id)
         LEFT JOIN main.sentence_metadata USING (sentence_id)
         """
@@ -56,7 +56,7 @@ def checked_condition(connection: DuckDBPyConnection, within: str, option: str =
             )
     except (duckdb.ProgrammingError, duckdb.DataError) as error:
         raise PhrasebaseError(_complaint(connection, within, option, str(error))) from error
-    return str(condition)
+    return condition
 
 
 def _complaint(connection: DuckDBPyConnection, within: str, option: str, error: str) -> str:

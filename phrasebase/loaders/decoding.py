@@ -1,6 +1,7 @@
 """From a file to its text."""
 
 import codecs
+import sys
 from pathlib import Path
 
 import chardet
@@ -20,21 +21,28 @@ def checked_encoding(encoding: str) -> str:
     return encoding
 
 
-def decode(path: Path, encoding: str | None = None) -> tuple[str, str]:
-    """The text, with line feeds as line ends and no byte-order mark, and the name of its encoding."""
+def decode(path: Path | None, encoding: str | None = None) -> tuple[str, str]:
+    """The text of a file or of standard input, with line feeds as line ends, and the name of its encoding."""
     try:
-        data = path.read_bytes()
+        data = path.read_bytes() if path else sys.stdin.buffer.read()
     except OSError as error:
-        raise Malformed(f"{error.strerror}. Mend that, or leave the file out.") from error
+        raise Malformed(f"{error.strerror}. Check its name, and that you may read it.") from error
     encoding = encoding or chardet.detect(data, max_bytes=len(data) + 1, exclude_encodings=NEVER_GUESSED)["encoding"]
     try:
-        text = data.decode(encoding) if encoding else "\0"
+        text = data.decode(encoding) if encoding else ""
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise Malformed(f"this is not valid {encoding}. Name the right one with --encoding.", line) from error
+        raise Malformed(f"this is not valid {encoding}. Name the right encoding with --encoding.", line) from error
     if not encoding or "\0" in text:
         raise Malformed("this is a binary file, not text. Leave it out, or name its encoding with --encoding.")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     name = codecs.lookup(encoding).name
     return text.removeprefix("\ufeff"), "utf-8" if name in ("ascii", "utf-8-sig") else name
+
+
+def read_text(path: Path | None) -> str:
+    try:
+        return decode(path)[0]
+    except Malformed as error:
+        raise PhrasebaseError(error.in_file(path or "Standard input")) from error

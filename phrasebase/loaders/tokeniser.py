@@ -12,13 +12,11 @@ import regex
 from phrasebase.errors import PhrasebaseError
 from phrasebase.loaders.document import Syntax
 
-# Ends a sentence that no space follows.
+# Keeps the end of a line from counting as a space, since Chinese has none between sentences.
 GLUE = "\x1f"
 
-# Control characters and the zero-width space separate tokens too.
-SPACES = "".join(
-    map(chr, [*range(1, 0x1F), 0x20, *range(0x7F, 0xA1), 0x1680, *range(0x2000, 0x200C), 0x2028, 0x2029])
-) + "\u202f\u205f\u3000"
+# Read as plain spaces: all other white space, control characters and the zero-width space.
+OTHER_SPACES = r"[\x01-\x1E\x7F-\x9F\pZ\x{200B}]"
 
 # Abbreviations that keep their stop. None is also a common word of its language.
 EVERYWHERE = "mr mrs messrs dr prof st vs viz cf etc"
@@ -35,12 +33,13 @@ ABBREVIATIONS = {
     "tr": "doç vb bkz",
 }
 
-LETTER = r"[^\PL\p{Han}\p{Hiragana}\p{Katakana}ー]"
+LETTER = r"[^\PL\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ]"
 # A number may have . and , inside; a word may have invisible joiners, but not begin with one.
 PART = rf"(?:\p{{Nd}}+(?:[.,]\p{{Nd}}+)+|{LETTER}|\pN)[\pM\x{{AD}}\x{{200C}}-\x{{200F}}\x{{2060}}]*"
 WORD = rf"(?:{PART})+(?:['’‘\-‐‑](?:{PART})+)*"
-# A lone I or Я before a stop is the pronoun.
-INITIAL = r"[^\P{Lu}IЯ]"
+# Letters of the scripts that write initials with stops. A lone I or Я before a stop is the pronoun.
+CASED = "[A-Za-zÀ-ÖØ-öø-žΑ-ωЀ-џ]"
+INITIAL = "[A-HJ-ZÀ-ÖØ-ÞČĐİŁŚŠŞŻŽΑ-ΩЀ-Ю]"
 
 
 def language_code(language: str) -> str:
@@ -56,31 +55,28 @@ def _abbreviations(language: str) -> str:
 
 
 def token_pattern(syntax: Syntax, language: str) -> str:
-    """Matches one token of a chunk, and the space after it if there is one."""
-    spaces = "".join(rf"\x{{{ord(space):X}}}" for space in SPACES)
-    if syntax is Syntax.COLUMNS:
-        return "[^ ]+"
+    """Matches one token of a chunk, and the space after it if there is one.
+
+    Every use of a Unicode class enlarges the automaton, and past a certain size it runs twenty times slower.
+    """
     if syntax is not Syntax.RAW:
-        token = rf"[^{spaces}\x1F]+"
-    else:
-        token = "|".join(
-            [
-                r"(?:[\p{Lu}\p{Ll}]\pM*\.){2,}|(?i:ph\.d\.)",
-                rf"(?:{_abbreviations(language)}|{INITIAL}\pM*)\.",
-                WORD,
-                # With no dictionary, each Han or hiragana character is a word, and so is a run of katakana.
-                r"(?:[\p{Katakana}ー]\pM*){1,24}",
-                r"-{2,}|\.{2,}",
-                rf"[^{spaces}\x1F\p{{Cf}}][\pM\x{{1F3FB}}-\x{{1F3FF}}]*",
-            ]
-        )
-    return f"(?:{token})[{spaces}]?"
+        return r"[^ \x1F]+ ?"
+    kinds = [
+        rf"(?:{CASED}\.){{2,}}|(?i:ph\.d\.)",
+        rf"(?:{_abbreviations(language)}|{INITIAL})\.",
+        WORD,
+        # With no dictionary, each Han or hiragana character is a word, and so is a run of katakana.
+        r"[ァ-ヺーｦ-ﾟ\x{3099}\x{309A}]{1,24}",
+        r"-{2,}|\.{2,}",
+        r"(?:[^ \x1F\p{Cf}]|\xAD)[\pM\x{1F3FB}-\x{1F3FF}]*",
+    ]
+    return f"(?:{'|'.join(kinds)}) ?"
 
 
 @functools.cache
 def _sentence_end(language: str) -> regex.Pattern[str]:
     start = r"(?<![\p{L}\p{M}\p{N}]['’\-]?)"
-    abbreviation = rf"{start}(?:{_abbreviations(language)}|{INITIAL}\p{{M}}*|(?:[\p{{Lu}}\p{{Ll}}]\p{{M}}*\.)+\p{{L}}|(?i:ph\.d))\."
+    abbreviation = rf"{start}(?:{_abbreviations(language)}|{INITIAL}|(?:{CASED}\.)+{CASED}|(?i:ph\.d))\."
     closer = r"""(?:["'”’“‘»«›‹)\]」』）_*]|[^\S\n][»›”)\]](?=\s))"""
     gap = r"[^\S\n]+"
     return regex.compile(
@@ -101,6 +97,4 @@ def split_sentences(text: str, language: str) -> str:
     """Raw text with one sentence a line and a blank line between paragraphs."""
     paragraphs = re.split(r"\n(?:[^\S\n]*\n)+", text.replace(GLUE, " ").replace("\u2029", "\n\n"))
     unwrapped = "\n\n".join(paragraph.replace("\n", " ") for paragraph in paragraphs)
-    return _sentence_end(language).sub(
-        lambda end: end[0] + ("\n" if end[0][-1].isspace() else GLUE + "\n"), unwrapped
-    )
+    return _sentence_end(language).sub(rf"\g<0>{GLUE}\n", unwrapped)

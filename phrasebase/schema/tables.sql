@@ -97,7 +97,7 @@ CREATE SCHEMA packed;
 CREATE TABLE packed.sentences (
     sentence_id BIGINT NOT NULL,
     document_id INTEGER NOT NULL,
-    paragraph INTEGER NOT NULL,
+    starts_paragraph BOOLEAN NOT NULL,
     first_position BIGINT NOT NULL,
     token_count INTEGER NOT NULL,
     word_count INTEGER NOT NULL,

@@ -1,40 +1,40 @@
 -- Reads the texts of one syntax. Splitting at spaces is cheap and tokenising is not, so each distinct
 -- chunk is tokenised once, and the running text becomes lists of chunk ids.
 
-CREATE OR REPLACE TABLE memory.lines AS
+CREATE OR REPLACE TABLE scratch.lines AS
 SELECT document_id, generate_subscripts(lines, 1) AS line, unnest(lines) AS text
-FROM (SELECT document_id, string_split(text, chr(10)) AS lines FROM memory.texts WHERE syntax = $syntax);
+FROM (SELECT document_id, string_split(text, chr(10)) AS lines FROM scratch.texts WHERE syntax = $syntax);
 
-CREATE OR REPLACE TABLE memory.chunks AS
+CREATE OR REPLACE TABLE scratch.chunks AS
 SELECT chunk, count(*) AS frequency
-FROM (SELECT unnest(string_split(text, ' ')) AS chunk FROM memory.lines)
+FROM (SELECT unnest(string_split(text, ' ')) AS chunk FROM scratch.lines)
 GROUP BY chunk;
 
 -- Casting to an enum looks up every chunk of a list without disturbing its order.
-CREATE OR REPLACE TYPE memory.known_chunk AS ENUM (SELECT chunk FROM memory.chunks);
+CREATE OR REPLACE TYPE memory.known_chunk AS ENUM (SELECT chunk FROM scratch.chunks);
 
-INSERT INTO memory.chunked_lines
+INSERT INTO scratch.chunked_lines
 SELECT
     document_id,
     line,
     list_transform(string_split(text, ' ')::memory.known_chunk[], lambda chunk: $first_id + enum_code(chunk)::INTEGER)
-FROM memory.lines;
+FROM scratch.lines;
 
-INSERT INTO memory.chunk_tokens BY NAME
+INSERT INTO scratch.chunk_tokens BY NAME
 WITH split AS (
     SELECT
         $first_id + enum_code(chunk::memory.known_chunk)::INTEGER AS chunk_id,
         frequency,
         -- Each piece is a token and, if one follows it, a space.
-        regexp_extract_all(chunk || ' ', $token_pattern) AS pieces
-    FROM memory.chunks
+        regexp_extract_all(if($syntax = 'columns', chunk, regexp_replace(chunk, $other_spaces, ' ', 'g')) || ' ', $token_pattern) AS pieces
+    FROM scratch.chunks
 ),
 pieces AS (
     SELECT chunk_id, frequency, generate_subscripts(pieces, 1) AS place, unnest(pieces) AS piece
     FROM split
 ),
 tokens AS (
-    SELECT *, if($syntax = 'columns', rtrim(piece, ' '), rtrim(piece, $spaces)) AS token
+    SELECT *, replace(piece, ' ', '') AS token
     FROM pieces
 ),
 untagged AS (

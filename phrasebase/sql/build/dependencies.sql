@@ -4,8 +4,7 @@ WITH unpacked AS (
         unnest(range(first_position, first_position + token_count)) AS position,
         unnest(list_select((SELECT head_offsets FROM memory.chunk_book), token_ids)) AS head_offset,
         unnest(list_select((SELECT relations FROM memory.chunk_book), token_ids)) AS relation
-    FROM memory.token_lines
-    JOIN memory.sentence_lines USING (document_id, line)
+    FROM scratch.sentence_lines
 )
 -- The root is its own head in the loaders' records, and has none here.
 SELECT position, position + nullif(head_offset, 0), relation

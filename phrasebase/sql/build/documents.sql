@@ -16,5 +16,5 @@ ORDER BY document_id;
 INSERT INTO sentence_metadata BY NAME
 SELECT COLUMNS(lambda name: name NOT IN ('document_id', 'source_line'))
 FROM memory.described_sentences
-JOIN (SELECT document_id, line AS source_line, sentence_id FROM memory.sentence_lines) USING (document_id, source_line)
+JOIN (SELECT document_id, line AS source_line, sentence_id FROM scratch.sentence_lines) USING (document_id, source_line)
 ORDER BY sentence_id;

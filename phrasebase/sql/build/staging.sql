@@ -1,9 +1,9 @@
 -- Scratch tables, which live in memory or in the scratch folder and never in the corpus file.
 
 -- What the loaders hand over: one sentence a line, and chunks between spaces. See loaders/document.py.
-CREATE TABLE memory.texts (document_id INTEGER, syntax VARCHAR, text VARCHAR);
+CREATE TABLE scratch.texts (document_id INTEGER, syntax VARCHAR, text VARCHAR);
 
-CREATE TABLE memory.chunk_tokens (
+CREATE TABLE scratch.chunk_tokens (
     chunk_id INTEGER,
     place INTEGER,
     frequency BIGINT,
@@ -18,4 +18,4 @@ CREATE TABLE memory.chunk_tokens (
     relation VARCHAR
 );
 
-CREATE TABLE memory.chunked_lines (document_id INTEGER, line INTEGER, chunk_ids INTEGER[]);
+CREATE TABLE scratch.chunked_lines (document_id INTEGER, line INTEGER, chunk_ids INTEGER[]);

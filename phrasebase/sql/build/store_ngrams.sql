@@ -11,5 +11,4 @@ ranked AS (
     FROM with_rank_ratios('unranked', 'own_length', $n)
 )
 SELECT *, spell_ngram(word_ids, (SELECT items FROM memory.book)) AS ngram
-FROM query_table(if($frames, 'ranked', 'unranked'))
-ORDER BY frequency DESC, ngram;
+FROM (FROM query_table(if($frames, 'ranked', 'unranked')) ORDER BY frequency DESC);

@@ -44,5 +44,11 @@ CASE
     ELSE matches_wildcards(text, pattern, rules)
 END;
 
+-- A frame spells a literal asterisk with a backslash, and so must the pattern that finds it.
+CREATE MACRO frame_matches(frame, pattern, is_regex, rules) AS
+matches(frame, if(is_regex, pattern, array_to_string(
+    list_transform(terms(pattern), lambda term: if(term = '\*', '\\\*', term)), ' '
+)), is_regex, rules);
+
 -- The length that a pattern implies; a regular expression implies none.
 CREATE MACRO pattern_length(pattern, is_regex := false) AS if(is_regex, NULL, nullif(len(terms(pattern)), 0));

@@ -39,7 +39,6 @@ SELECT
 FROM frame_list($rules, $n, $min_frequency, $slots, $variant_floor) AS listed
 WHERE listed.variants >= $min_variants
     AND listed.documents >= $min_documents
-    -- A frame spells a literal asterisk with a backslash, and so must the pattern that finds it.
-    AND matches(listed.frame, if($regex, $matching, regexp_replace($matching, '(^| )\\\*( |$)', '\1\\\\\\*\2', 'g')), $regex, $rules)
+    AND frame_matches(listed.frame, $matching, $regex, $rules)
 ORDER BY listed.frequency DESC, listed.frame
 LIMIT nullif($top, 0)

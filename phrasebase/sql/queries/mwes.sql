@@ -1,5 +1,6 @@
 /*
 summary = "Rank n-grams as candidate multiword expressions."
+top_is_no_limit_with = "compare"
 examples = [
     'mwes DB --n 3',
     'mwes DB --measure pair_mi --n 4 --min-frequency 10',

@@ -1,0 +1,1 @@
+"""Times Phrasebase beside its peers. Run python -m benchmarks --help."""

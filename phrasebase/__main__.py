@@ -1,0 +1,3 @@
+from phrasebase.cli import main
+
+main()

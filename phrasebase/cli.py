@@ -1,0 +1,213 @@
+"""The command line: arguments in, one call, and one place where errors become messages."""
+
+import io
+import re
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import phrasebase
+from phrasebase.catalog import find_query, query_names
+from phrasebase.corpus import Corpus
+from phrasebase.errors import PhrasebaseError, plain_errors
+from phrasebase.settings import Settings
+from phrasebase.terminal.queries import Database, Format, Output, command_for
+from phrasebase.terminal.showing import note, progress_bar, show, summarise_build
+
+Replace = Annotated[bool, typer.Option("--replace", help="Overwrite what has this name already.")]
+
+
+def build(
+    db: Annotated[Path, typer.Argument(metavar="DB", help="The corpus file to make, such as corpus.duckdb.")],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files and folders of texts.")],
+    format: Annotated[
+        str | None, typer.Option(help="text, lines, tagged or conllu. By default recognised for each file.")
+    ] = None,
+    metadata: Annotated[Path | None, typer.Option(help="A CSV sheet with a row for each document.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="The texts' encoding. By default detected.")] = None,
+    language: Annotated[str, typer.Option(help="A code such as de or tr, for abbreviations and case.")] = Settings.language,
+    floor: Annotated[int, typer.Option(help="Store items from this frequency up. No answer depends on it.")] = Settings.floor,
+    max_n: Annotated[int, typer.Option(help="Store n-grams and frames up to this length.")] = Settings.max_n,
+    punctuation: Annotated[
+        str, typer.Option(metavar="break|skip|keep", help="Whether marks break n-grams, are looked through, or count.")
+    ] = Settings.punctuation,
+    numerals: Annotated[
+        str, typer.Option(metavar="keep|digits|numbers", help="Count each digit, or each number, as #.")
+    ] = Settings.numerals,
+    no_frames: Annotated[bool, typer.Option("--no-frames", help="Store no frames; queries then count them.")] = False,
+    memory_limit: Annotated[str | None, typer.Option(help="Spill to disk beyond this, such as 4GB.")] = None,
+    replace: Replace = False,
+) -> None:
+    """Make a corpus from files and folders."""
+    start = time.perf_counter()
+    with progress_bar() as progress:
+        corpus = phrasebase.build(
+            db,
+            paths,
+            format=format,
+            metadata=metadata,
+            encoding=encoding,
+            language=language,
+            floor=floor,
+            max_n=max_n,
+            punctuation=punctuation,
+            numerals=numerals,
+            frames=not no_frames,
+            memory_limit=memory_limit,
+            replace=replace,
+            progress=progress,
+        )
+    with corpus:
+        summarise_build(corpus, time.perf_counter() - start)
+
+
+def demo(
+    db: Annotated[Path, typer.Argument(metavar="[DB]", help="The corpus file to make.")] = Path("sotu.duckdb"),
+    replace: Replace = False,
+) -> None:
+    """Build a corpus of the State of the Union addresses, and show a few results."""
+    from phrasebase.demo import TOUR, build_demo
+
+    start = time.perf_counter()
+    with progress_bar() as progress:
+        corpus = build_demo(db, replace=replace, progress=progress)
+    with corpus:
+        summarise_build(corpus, time.perf_counter() - start)
+    for title, (command, *options) in TOUR:
+        arguments = [command, str(db), *options, *([] if command == "sql" else ["--top", "6"])]
+        # Double quotes work in the shells of Windows too.
+        typed = " ".join(word if re.fullmatch(r"[\w./\\:-]+", word) else f'"{word}"' for word in arguments)
+        print(f"\n{title}:\n\n$ phrasebase {typed}\n")
+        application(arguments)(arguments, standalone_mode=False)
+
+
+def info(db: Database, format: Format = None, output: Output = None) -> None:
+    """Show a corpus's size, settings, metadata and saved subcorpora."""
+    with Corpus(db) as corpus:
+        show(corpus, corpus.info().stream(), format, output)
+
+
+def check(db: Database, format: Format = None, output: Output = None) -> None:
+    """Test that a corpus's tables agree with each other."""
+    with Corpus(db) as corpus:
+        result = corpus.check()
+        show(corpus, result.stream(), format, output)
+    if any(result["faults"]):
+        raise PhrasebaseError(f"{db} fails the checks that show faults. Build it again from its texts.")
+    note(f"{db} passes all {len(result)} checks.")
+
+
+def subcorpus(
+    db: Database,
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Leave it out to list the saved ones.")] = None,
+    condition: Annotated[str | None, typer.Argument(metavar="[CONDITION]", help="As after --within.")] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Forget the name. No text is removed.")] = False,
+    replace: Replace = False,
+) -> None:
+    """Save a condition under a name that --within accepts."""
+    if (name is None and remove) or (name is not None and remove == (condition is not None)):
+        raise PhrasebaseError("Give a name and a condition to save a subcorpus, or a name and --remove to forget one.")
+    with Corpus(db, write=name is not None) as corpus:
+        if name is not None and condition is not None:
+            corpus.save_subcorpus(name, condition, replace=replace)
+        elif name is not None:
+            corpus.remove_subcorpus(name)
+        show(corpus, corpus.subcorpora().stream(), None)
+
+
+def sql(
+    db: Database,
+    statement: Annotated[
+        str | None,
+        typer.Argument(metavar="[STATEMENT]", help="SQL, or a .sql file. Otherwise standard input, or a prompt."),
+    ] = None,
+    write: Annotated[bool, typer.Option("--write", help="Allow changes to the corpus file.")] = False,
+    format: Format = None,
+    output: Output = None,
+) -> None:
+    """Run SQL on a corpus."""
+    with Corpus(db, write=write) as corpus:
+        if statement is None and sys.stdin.isatty() and output is None:
+            from phrasebase.terminal.prompt import interact
+
+            interact(corpus, format)
+            return
+        if statement is None or statement == "-" or statement.lower().endswith(".sql"):
+            from phrasebase.loaders.decoding import read_text
+
+            statement = read_text(None if statement in (None, "-") else Path(statement))
+        for number, stream in enumerate(corpus.script(statement)):
+            if output and number:
+                raise PhrasebaseError(f"{output} holds the first result only. Give --output one SELECT at a time.")
+            show(corpus, stream, format, output)
+
+
+def install(db: Database, file: Annotated[Path, typer.Argument(metavar="FILE.sql", help="A query file.")]) -> None:
+    """Store a query file of your own in a corpus, as a table macro."""
+    with Corpus(db, write=True) as corpus:
+        corpus.install(file)
+    note(f"Stored. In SQL, call it as: FROM {file.stem}(...)")
+
+
+COMMANDS = {
+    "Make a corpus": [(demo, "demo"), (build, "build DB texts/ --metadata sheet.csv")],
+    "Look after it": [
+        (info, "info DB"),
+        (subcorpus, 'subcorpus DB postwar "year > 1945"'),
+        (check, "check DB"),
+        (install, "install DB my_query.sql"),
+    ],
+    "Ask it": [(sql, 'sql DB "SELECT party, sum(word_count) AS words FROM documents GROUP BY party"')],
+}
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"phrasebase {version('phrasebase')}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")] = False,
+) -> None:
+    """A corpus as a relational database. The path of a query file of your own is a command too."""
+
+
+def application(arguments: Sequence[str]) -> typer.Typer:
+    """The commands; only the one that is asked for, if one is, since describing them all takes time."""
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, callback=_root)
+    asked = arguments[0] if arguments else ""
+    own_file = asked.lower().endswith(".sql")
+    known = own_file or asked in query_names() + [f.__name__ for group in COMMANDS.values() for f, _ in group]
+
+    def epilog(examples: Sequence[str]) -> str:
+        return "\n\n".join(f"$ phrasebase {example}".replace("[", r"\[") for example in examples)
+
+    for panel, commands in COMMANDS.items():
+        for function, example in commands:
+            if asked == function.__name__ or not known:
+                app.command(rich_help_panel=panel, epilog=epilog([example]))(function)
+    for name in [asked] if own_file else query_names():
+        if asked == name or not known:
+            query = find_query(name)
+            app.command(name, rich_help_panel="Ask it", epilog=epilog(query.examples))(command_for(query, name))
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        with plain_errors():
+            application(arguments)(list(arguments), prog_name="phrasebase")
+    except PhrasebaseError as error:
+        note(str(error))
+        sys.exit(1)

@@ -1,0 +1,82 @@
+"""Writing results, to a stream or to a file."""
+
+import csv
+import json
+import math
+import re
+import tempfile
+from collections.abc import Callable
+from decimal import Decimal
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import TextIO
+
+from phrasebase.errors import PhrasebaseError, plain_errors
+from phrasebase.output.table import table_lines
+from phrasebase.result import Row, Stream
+
+
+def write_table(stream: Stream, file: TextIO) -> None:
+    file.writelines(table_lines(stream))
+
+
+def write_separated(stream: Stream, file: TextIO, separator: str) -> None:
+    writer = csv.writer(file, delimiter=separator, lineterminator="\n")
+    writer.writerow(stream.columns)
+    for batch in stream.batches:
+        writer.writerows(batch)
+
+
+def write_json(stream: Stream, file: TextIO) -> None:
+    encode = json.JSONEncoder(ensure_ascii=False, default=lambda v: float(v) if isinstance(v, Decimal) else str(v)).encode
+    file.write("[")
+    for number, row in enumerate(chain.from_iterable(stream.batches)):
+        # JSON has no NaN or infinity, which a user's own SQL can produce.
+        values = (None if isinstance(value, float) and not math.isfinite(value) else value for value in row)
+        file.write((",\n" if number else "\n") + encode(dict(zip(stream.columns, values, strict=True))))
+    file.write("\n]\n")
+
+
+def write_markdown(stream: Stream, file: TextIO) -> None:
+    def cell(value: object) -> str:
+        text = "" if value is None else " ".join(str(value).splitlines())
+        return re.sub(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
+
+    file.write(f"| {' | '.join(map(cell, stream.columns))} |\n|{' --- |' * len(stream.columns)}\n")
+    file.writelines(f"| {' | '.join(map(cell, row))} |\n" for row in chain.from_iterable(stream.batches))
+
+
+WRITERS: dict[str, Callable[[Stream, TextIO], None]] = {
+    "table": write_table,
+    "csv": partial(write_separated, separator=","),
+    "tsv": partial(write_separated, separator="\t"),
+    "json": write_json,
+    "markdown": write_markdown,
+}
+EXTENSIONS = {".txt": "table", ".csv": "csv", ".tsv": "tsv", ".json": "json", ".md": "markdown"}
+
+
+def _defused(row: Row) -> Row:
+    """A spreadsheet would run these as formulas; after an apostrophe they are text."""
+    return tuple("'" + v if isinstance(v, str) and v.lstrip().startswith(("=", "+", "-", "@")) else v for v in row)
+
+
+def save(stream: Stream, path: Path, format: str | None = None) -> None:
+    """Write the file whole or not at all, in the format given or else the one its extension names."""
+    format = format or EXTENSIONS.get(path.suffix.lower())
+    if format is None or path.suffix.lower() in (".duckdb", ".wal"):
+        raise PhrasebaseError(f"Cannot write a result to {path}. End its name in one of {', '.join(EXTENSIONS)}.")
+    for_spreadsheet = format in ("csv", "tsv")
+    if for_spreadsheet:
+        stream = Stream(_defused(tuple(stream.columns)), (list(map(_defused, batch)) for batch in stream.batches))
+    if not path.parent.is_dir():
+        raise PhrasebaseError(f"The folder {path.parent} does not exist. Make it, or write the result elsewhere.")
+    if path.exists() and not path.is_file():
+        raise PhrasebaseError(f"{path} is not an ordinary file. Name a file for the result.")
+    with plain_errors(f"Cannot write {path}"), tempfile.TemporaryDirectory(dir=path.resolve().parent) as scratch:
+        draft = Path(scratch, "draft")
+        # Excel reads UTF-8 only after a byte-order mark.
+        with draft.open("w", encoding="utf-8-sig" if for_spreadsheet else "utf-8", newline="") as file:
+            WRITERS[format](stream, file)
+        draft.replace(path.resolve())
