@@ -3,7 +3,7 @@ summary = "List PoS-grams: the tag sequences of n-grams."
 needs = "tags"
 examples = [
     'posgrams DB --n 3',
-    'posgrams DB --matching "JJ* NN*"',
+    'posgrams DB --matching "jj* nn*"',
 ]
 
 [parameters.n]

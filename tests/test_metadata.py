@@ -1,0 +1,91 @@
+from datetime import date
+
+import pytest
+
+from phrasebase import PhrasebaseError
+from phrasebase.loaders.columns import Ambiguous, typed_column
+from phrasebase.loaders.sheet import read_sheet
+
+DOCUMENTS = [("news/a.txt", "news/a.txt"), ("blog/b.txt", "blog/b.txt")]
+EXPECTED = {"year_of_birth": [1840, None], "code": ["007", "12"], "score": [1.5, 2.25], "day": [date(2020, 1, 31), date(2020, 2, 1)]}
+
+
+def sheet(tmp_path, text, documents=DOCUMENTS):
+    (tmp_path / "sheet.csv").write_bytes(text.encode() if isinstance(text, str) else text)
+    return read_sheet(tmp_path / "sheet.csv", documents)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "file,year_of_birth,code,score,day\nnews/a.txt,1840,007,1.5,2020-01-31\nblog/b.txt,,12,2.25,2020-02-01\n",
+        "File;Year of Birth;CODE;Score;Day\r\nA.TXT;1840;007;1,5;31.01.2020\r\nb;NA;12;2,25;1.2.2020\r\n",
+        "My corpus\n\nfile\tYear-of-birth \tcode\tscore\tday\n\nb.txt\tn/a\t12\t2.25\t2/1/2020\n\t\t\t\t\na\t1840.0\t007\t1.5\t1/31/2020",
+        'year of birth, code, file, score, day,\n1840, "007", C:\\corpus\\news\\a.txt, 1.5, "Jan 31, 2020",\n,12,./blog/b.docx,2.25,1st February 2020,',
+        "sep=;\nfile;year_of_birth;code;score;day\na;1840;007;1.5;2020/01/31 00:00\nb;;12;2.25;01-Feb-2020\n".encode("utf-16"),
+    ],
+)
+def test_a_sheet_means_the_same_however_it_was_saved(tmp_path, text):
+    columns = {column.name: list(column.values) for column in sheet(tmp_path, text).columns if column.name != "file"}
+    assert columns == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("file,x\na,1\na.txt,2", "line 3: news/a.txt already has a row, on line 2"),
+        ("file,x\nq,1", "no column names any of the documents"),
+        ("a,1\nb,2", "has no header"),
+        ("file,x\na,Smith, John\nb,Jones", "line 2: this row has more cells"),
+        ('file,x\na,"open\nb,2\n', "quotation mark"),
+        ("file,day\na,01/02/2020\nb,03/04/2020", "01/02/2020 may have the day or the month first"),
+        ("file;size\na;1.234\nb;5.678", "1.234 may be a fraction or in the thousands"),
+    ],
+)
+def test_a_doubtful_sheet_is_refused_with_the_cause(tmp_path, text, message):
+    with pytest.raises(PhrasebaseError, match=message):
+        sheet(tmp_path, text)
+
+
+def test_a_key_that_fits_two_files_is_refused(tmp_path):
+    with pytest.raises(PhrasebaseError, match=r"could be any of x/a\.txt, y/a\.txt"):
+        sheet(tmp_path, "file,v\na,1", [("x/a.txt", "x/a.txt"), ("y/a.txt", "y/a.txt")])
+
+
+def test_unmatched_rows_and_documents_are_reported(tmp_path):
+    notes = sheet(tmp_path, "file,x\nzebra,0\na,1\nother/b.txt,2").notes
+    assert notes[1:] == [
+        "Rows of sheet.csv that name no document: zebra, other/b.txt.",
+        "Documents with no row in sheet.csv: blog/b.txt.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind", "values"),
+    [
+        (["TRUE", "false", ""], "BOOLEAN", [True, False, None]),
+        (["EU", "NA"], "VARCHAR", ["EU", "NA"]),
+        (["Whig", "NA"], "VARCHAR", ["Whig", None]),
+        (["1,200", "-3"], "BIGINT", [1200, -3]),
+        (["1.1", "1.10"], "VARCHAR", ["1.1", "1.10"]),
+        (["1.2.3", "2.0.1"], "VARCHAR", ["1.2.3", "2.0.1"]),
+        (["12345678901234567890"], "VARCHAR", ["12345678901234567890"]),
+        (["1850", "c. 1860"], "VARCHAR", ["1850", "c. 1860"]),
+    ],
+)
+def test_a_type_never_changes_a_value(cells, kind, values):
+    column = typed_column("x", cells, strict=True)
+    assert (column.type, column.values) == (kind, values)
+
+
+def test_a_year_without_its_century_is_not_guessed():
+    with pytest.raises(Ambiguous, match="no century"):
+        typed_column("x", ["31/12/45"], strict=True)
+
+
+def test_folders_and_sheets_become_typed_columns(make):
+    corpus = make({"news/1990/a.txt": "x", "blog/2000/b.txt": "y z", "metadata.csv": "id,word count,day\na,9,2020-01-31"})
+    assert corpus.sql("SELECT document, folder, folder_2, day, word_count, meta_word_count FROM documents ORDER BY 1").rows == [
+        ("blog/2000/b.txt", "blog", 2000, None, 2, None),
+        ("news/1990/a.txt", "news", 1990, date(2020, 1, 31), 1, 9),
+    ]
