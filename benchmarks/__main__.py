@@ -10,7 +10,8 @@ import duckdb
 from benchmarks import builds, queries
 
 parser = argparse.ArgumentParser(
-    prog="python -m benchmarks", description="Time Phrasebase beside the peers that are installed (Linux and macOS)."
+    prog="python -m benchmarks",
+    description="Time Phrasebase beside the peers that are installed (Linux and macOS).",
 )
 parser.add_argument("texts", type=Path, help="a folder of raw .txt files")
 parser.add_argument("--only", choices=["builds", "queries"], help="run one part")

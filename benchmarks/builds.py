@@ -27,7 +27,9 @@ def measure(texts: Path, folder: Path, words: int, repeats: int, peer_python: st
 
     def build(name: str, source: str, *options: str) -> tuple[Run, int]:
         path = folder / f"{name}.duckdb"
-        return median_run([*PHRASEBASE, "build", path, folder / source, "--replace", *options], repeats), megabytes(path)
+        return median_run([*PHRASEBASE, "build", path, folder / source, "--replace", *options], repeats), megabytes(
+            path
+        )
 
     raw = build("raw", "raw", "--format", "text")
     inputs.export(folder / "raw.duckdb", folder)
@@ -39,7 +41,15 @@ def measure(texts: Path, folder: Path, words: int, repeats: int, peer_python: st
         ((frames,),) = corpus.sql("SELECT count(*) FROM phrase_frames WHERE slot > 1 AND slot < n")
     ngrams = sum(by_length)
     rows: list[tuple[object, ...]] = [
-        (f"Phrasebase, {name}", timed.seconds, timed.seconds / full[0].seconds, timed.seconds / bare[0].seconds, timed.megabytes, disk, "")
+        (
+            f"Phrasebase, {name}",
+            timed.seconds,
+            timed.seconds / full[0].seconds,
+            timed.seconds / bare[0].seconds,
+            timed.megabytes,
+            disk,
+            "",
+        )
         for name, (timed, disk) in {"lines": full, "lines, no frames": bare, "raw text": raw}.items()
     ]
     for name, timed, peer_disk, found in _peers(folder, peer_python, by_length):
@@ -58,15 +68,18 @@ def measure(texts: Path, folder: Path, words: int, repeats: int, peer_python: st
 
 def _peers(folder: Path, python: str, by_length: list[int]) -> Iterator[Measured]:
     runs = folder / "runs"
-    counter = run([sys.executable, PEERS / "count_with_counter.py", runs])
+    counter = run([sys.executable, PEERS / "count_with_counter.py", folder / "folded"])
     yield "Python Counter, n-grams", counter, None, int(counter.output)
-    if cwb.is_installed():
-        workbench = cwb.Workbench(folder / "cwb")
-        total, rows = workbench.index(sorted(runs.iterdir())), 0
+    for shape, label in {"folded": "CWB", "runs": "CWB on text cut at marks"}.items() if cwb.is_installed() else ():
+        workbench = cwb.Workbench(folder / f"cwb-{shape}", has_marks=shape == "folded")
+        total, rows = workbench.index(sorted((folder / shape).iterdir())), 0
         for name, shapes in (("n-grams", NGRAMS), ("n-grams and inner frames", INNER_FRAMES)):
             scans, found = workbench.scan(shapes)
-            total, rows = Run(total.seconds + scans.seconds, max(total.megabytes, scans.megabytes)), rows + found
-            yield f"CWB, {name}", total, megabytes(workbench.folder), rows
+            total, rows = (
+                Run(total.seconds + scans.seconds, max(total.megabytes, scans.megabytes)),
+                rows + found,
+            )
+            yield f"{label}, {name}", total, megabytes(workbench.folder), rows
     for name, module, script in (("Colibri Core", "colibricore", "colibri"), ("Conc", "conc", "conc")):
         if has_module(python, module):
             (folder / script).mkdir()

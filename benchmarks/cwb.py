@@ -18,6 +18,7 @@ def is_installed() -> bool:
 @dataclass(frozen=True)
 class Workbench:
     folder: Path
+    has_marks: bool  # If so, every place of a scan is constrained to be a word.
 
     def index(self, texts: Sequence[Path]) -> Run:
         """Encode and index files that have one region a line. Writing the vertical file is not timed."""
@@ -31,7 +32,21 @@ class Workbench:
                         file.write("<s>\n" + line.replace(" ", "\n") + "\n</s>\n")
         registry = self.folder / "registry"
         steps = [
-            run(["cwb-encode", "-c", "utf8", "-d", self.folder / "data", "-f", vertical, "-R", registry / "c", "-S", "s"]),
+            run(
+                [
+                    "cwb-encode",
+                    "-c",
+                    "utf8",
+                    "-d",
+                    self.folder / "data",
+                    "-f",
+                    vertical,
+                    "-R",
+                    registry / "c",
+                    "-S",
+                    "s",
+                ]
+            ),
             run(["cwb-makeall", "-r", registry, "C"]),
         ]
         vertical.unlink()
@@ -39,7 +54,22 @@ class Workbench:
 
     def scan_command(self, offsets: Sequence[int]) -> Command:
         keys = [f"word+{offset}" for offset in offsets]
-        return ["cwb-scan-corpus", "-r", self.folder / "registry", "-q", "-f", 3, "-w", "s", "-o", self.list(offsets), "C", *keys]
+        if self.has_marks:
+            keys += [rf"?word+{offset}=/.*[\pL\pN].*/" for offset in range(offsets[-1] + 1)]
+        return [
+            "cwb-scan-corpus",
+            "-r",
+            self.folder / "registry",
+            "-q",
+            "-f",
+            3,
+            "-w",
+            "s",
+            "-o",
+            self.list(offsets),
+            "C",
+            *keys,
+        ]
 
     def list(self, offsets: Sequence[int]) -> Path:
         return self.folder / f"list-{'-'.join(map(str, offsets))}"

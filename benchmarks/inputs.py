@@ -23,28 +23,20 @@ def sample(source: Path, target: Path, words: int | None) -> None:
 
 
 def export(database: Path, folder: Path) -> None:
-    """Write a corpus's tokens as lines/ for Phrasebase and as runs/ for its peers.
+    """Write a corpus's tokens, one sentence a line, in three shapes.
 
-    The peers get their text folded and already cut at every mark, one run of words a line, so that they
-    count the same n-grams without paying for either rule.
+    lines/ is what Phrasebase reads. folded/ is the same in folded forms, which spares the peers that rule.
+    runs/ is also cut at every mark, for the peers that cannot be told to leave marks out.
     """
-    (folder / "lines").mkdir()
-    (folder / "runs").mkdir()
     with phrasebase.open(database) as corpus:
-        rows = corpus.stream(
-            """
-            SELECT
-                document_id,
-                array_to_string(list_select((SELECT list(form ORDER BY type_id) FROM lexicon), type_ids), ' '),
-                array_to_string(
-                    list_select((SELECT list(if(is_word, word, chr(10)) ORDER BY type_id) FROM lexicon), type_ids), ' '
-                )
-            FROM packed.sentences ORDER BY sentence_id
-            """
-        )
-        for number, group in groupby((row for batch in rows.batches for row in batch), key=lambda row: row[0]):
-            _, lines, runs = zip(*group, strict=True)
-            name = f"{number:05}.txt"
-            (folder / "lines" / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
-            cut = re.sub(r" ?\n[ \n]*", "\n", "\n".join(runs)).strip()
-            (folder / "runs" / name).write_text(cut + "\n", encoding="utf-8")
+        for shape, token in {"lines": "form", "folded": "word", "runs": "if(is_word, word, chr(10))"}.items():
+            (folder / shape).mkdir()
+            rows = corpus.stream(
+                f"""
+                SELECT document_id, spell_ngram(type_ids, (SELECT list({token} ORDER BY type_id) FROM lexicon))
+                FROM packed.sentences ORDER BY sentence_id
+                """
+            )
+            for number, group in groupby((row for batch in rows.batches for row in batch), key=lambda row: row[0]):
+                text = re.sub(r" ?\n[ \n]*", "\n", "\n".join(line for _, line in group)).strip()
+                (folder / shape / f"{number:05}.txt").write_text(text + "\n", encoding="utf-8")

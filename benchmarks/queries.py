@@ -42,18 +42,35 @@ def measure(texts: Path, folder: Path, repeats: int) -> None:
             command = [*PHRASEBASE, name, database, *options]
             timed = median_run(command, repeats)
             inside = _in_process(corpus, run([*command, "--show-sql"]).output, repeats)
-            rows.append((query.replace(f'"{HALF}"', "HALF"), timed.seconds, timed.seconds / start.seconds, inside, timed.megabytes))
+            rows.append(
+                (
+                    query.replace(f'"{HALF}"', "HALF"),
+                    timed.seconds,
+                    timed.seconds / start.seconds,
+                    inside,
+                    timed.megabytes,
+                )
+            )
         ours = len(corpus.ngrams(n=4, within=HALF, top=0))
     if cwb.is_installed():
         inputs.export(database, folder)
-        workbench = cwb.Workbench(folder / "cwb")
-        workbench.index([path for path in sorted((folder / "runs").iterdir()) if int(path.stem) % 2 == 0])
+        workbench = cwb.Workbench(folder / "cwb", has_marks=True)
+        workbench.index([path for path in sorted((folder / "folded").iterdir()) if int(path.stem) % 2 == 0])
         scan, theirs = workbench.scan([range(4)])
         if ours != theirs:
             sys.exit(f"CWB finds {theirs} 4-grams in the half, and Phrasebase {ours}.")
-        rows.append(("cwb-scan-corpus, 4-grams of HALF", scan.seconds, scan.seconds / start.seconds, None, scan.megabytes))
+        rows.append(
+            (
+                "cwb-scan-corpus, 4-grams of HALF",
+                scan.seconds,
+                scan.seconds / start.seconds,
+                None,
+                scan.megabytes,
+            )
+        )
     report(
-        f"Queries on {size:,} words, built in {built.seconds:.1f} s with {built.megabytes} MB into {megabytes(database)} MB",
+        f"Queries on {size:,} words, built in {built.seconds:.1f} s with {built.megabytes} MB"
+        f" into {megabytes(database)} MB",
         ["query", "seconds", "× import", "seconds in process", "peak MB"],
         rows,
     )

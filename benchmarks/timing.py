@@ -1,11 +1,8 @@
 """Whole-process timing, and the report's tables."""
 
-import os
 import statistics
 import subprocess
 import sys
-import tempfile
-import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,20 +21,27 @@ class Run:
     output: str = ""
 
 
+# A child's peak memory starts from its parent's, so a bare interpreter stands between us and the command.
+LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(f"\\n{time.perf_counter() - start} {usage.ru_maxrss}", end="", file=sys.stderr)
+sys.exit(bool(status))
+"""
+
+
 def run(command: Command, stdin: str = "") -> Run:
-    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
-        given.write(stdin.encode())
-        given.seek(0)
-        start = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdin=given, stdout=output, stderr=errors)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        errors.seek(0)
-        if process.returncode:
-            sys.exit(f"{command} failed:\n{errors.read().decode(errors='replace')}")
-        return Run(seconds, usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10), output.read().decode())
+    done = subprocess.run(
+        [sys.executable, "-S", "-c", LAUNCHER, *map(str, command)],
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    if done.returncode:
+        sys.exit(f"{command} failed:\n{done.stderr}")
+    seconds, peak = done.stderr.split()[-2:]
+    return Run(float(seconds), int(peak) >> (20 if sys.platform == "darwin" else 10), done.stdout)
 
 
 def median_run(command: Command, repeats: int, stdin: str = "") -> Run:

@@ -30,7 +30,6 @@ class Parameter:
     choices: tuple[str, ...] = ()
     minimum: float | None = None
     maximum: float | None = None
-    otherwise: str | None = None
 
     @property
     def allowed(self) -> str:
@@ -78,6 +77,7 @@ class Query:
     summary: str
     body: str
     parameters: Mapping[str, Parameter]
+    formulas: Mapping[str, str]  # SQL for each $name that may be left to follow from the others.
     examples: tuple[str, ...] = ()
     needs: str | None = None  # Annotation without which it cannot run.
     top_is_no_limit_with: str = ""  # A parameter that gives top another meaning.
@@ -120,13 +120,13 @@ class Query:
         """The statement that stores the query as a table macro."""
 
         def argument(name: str) -> str:
-            otherwise = self.parameters[name].otherwise
-            quoted = identifier(name)
-            return f"coalesce({quoted}, {substitute(otherwise, argument)})" if otherwise else quoted
+            if name not in self.formulas:
+                return identifier(name)
+            formula = substitute(self.formulas[name], argument)
+            return f"coalesce({identifier(name)}, {formula})" if name in self.parameters else formula
 
         heading = ", ".join(
-            identifier(p.name) + ("" if p.required else f" := {literal(p.default)}")
-            for p in self.parameters.values()
+            identifier(p.name) + ("" if p.required else f" := {literal(p.default)}") for p in self.parameters.values()
         )
         guards = "".join(parameter.guard() for parameter in self.parameters.values())
         checked = f"CASE {guards}ELSE 'answer' END" if guards else "'answer'"
@@ -148,26 +148,27 @@ def read_query(path: Path) -> Query:
         text = path.read_text(encoding="utf-8-sig", errors="replace")
     parts = HEADER.match(text)
     common = common_parameters()
-    body = substitute(
-        (parts["body"] if parts else text).strip().removesuffix(";"),
-        lambda name: common.get(name, {}).get("shorthand_for", f"${name}"),
-    )
+    body = (parts["body"] if parts else text).strip().removesuffix(";")
     try:
         header = tomllib.loads(parts["header"]) if parts else {}
         own = header.pop("parameters", {})
         names = set(parameters_in(body))
-        names.update(*(parameters_in(own[name].get("otherwise", "")) for name in own))
-        if unknown := names - {*own, *common}:
+        # A formula may use the parameters before it: the common ones first, then the query's own.
+        known = {name: common.get(name, {}) | own.get(name, {}) for name in (*common, *own)}
+        for name in reversed(known):
+            names.update(parameters_in(known[name].get("otherwise", "")) if name in names else ())
+        if unknown := names - known.keys():
             raise ValueError(f"describe ${min(unknown)} under [parameters.{min(unknown)}]")
         if taken := names & RESERVED:
             raise ValueError(f"${min(taken)} is the name of an option that every query has")
-        described = {name: common.get(name, {}) | own.get(name, {}) for name in (*own, *common) if name in names}
-        parameters = [_parameter(name, described) for name in described]
+        described = {name: known[name] for name in (*own, *common) if name in names}
+        parameters = [_parameter(name, described) for name in described if not described[name].get("derived")]
         return Query(
             name=path.stem,
             summary=header.pop("summary", f"Run {path.name}."),
             body=body,
             parameters={p.name: p for p in sorted(parameters, key=lambda p: not p.required)},
+            formulas={name: keys["otherwise"] for name, keys in known.items() if name in names and "otherwise" in keys},
             examples=tuple(header.pop("examples", ())),
             **header,
         )
@@ -181,9 +182,12 @@ def _parameter(name: str, described: Mapping[str, dict[str, Any]]) -> Parameter:
         raise ValueError(f"the type of ${name} must be one of {', '.join(TYPES)}")
     if keys.get("type") == "flag":
         keys.setdefault("default", False)
+    keys.pop("otherwise", None)
     choices = keys.pop("choices", ())
     # A name in place of a list means the choices of that other parameter.
-    return Parameter(name, choices=tuple(described[choices]["choices"] if isinstance(choices, str) else choices), **keys)
+    return Parameter(
+        name, choices=tuple(described[choices]["choices"] if isinstance(choices, str) else choices), **keys
+    )
 
 
 def query_names() -> list[str]:

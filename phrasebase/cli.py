@@ -4,7 +4,7 @@ import io
 import re
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -29,11 +29,16 @@ def build(
     ] = None,
     metadata: Annotated[Path | None, typer.Option(help="A CSV sheet with a row for each document.")] = None,
     encoding: Annotated[str | None, typer.Option(help="The texts' encoding. By default detected.")] = None,
-    language: Annotated[str, typer.Option(help="A code such as de or tr, for abbreviations and case.")] = Settings.language,
-    floor: Annotated[int, typer.Option(help="Store items from this frequency up. No answer depends on it.")] = Settings.floor,
+    language: Annotated[
+        str, typer.Option(help="A code such as de or tr, for abbreviations and case.")
+    ] = Settings.language,
+    floor: Annotated[
+        int, typer.Option(help="Store items from this frequency up. No answer depends on it.")
+    ] = Settings.floor,
     max_n: Annotated[int, typer.Option(help="Store n-grams and frames up to this length.")] = Settings.max_n,
     punctuation: Annotated[
-        str, typer.Option(metavar="break|skip|keep", help="Whether marks break n-grams, are looked through, or count.")
+        str,
+        typer.Option(metavar="break|skip|keep", help="Whether marks break n-grams, are looked through, or count."),
     ] = Settings.punctuation,
     numerals: Annotated[
         str, typer.Option(metavar="keep|digits|numbers", help="Count each digit, or each number, as #.")
@@ -153,7 +158,7 @@ def install(db: Database, file: Annotated[Path, typer.Argument(metavar="FILE.sql
     note(f"Stored. In SQL, call it as: FROM {file.stem}(...)")
 
 
-COMMANDS = {
+COMMANDS: dict[str, list[tuple[Callable[..., None], str]]] = {
     "Make a corpus": [(demo, "demo"), (build, "build DB texts/ --metadata sheet.csv")],
     "Look after it": [
         (info, "info DB"),
@@ -174,7 +179,9 @@ def _version(wanted: bool) -> None:
 
 
 def _root(
-    version: Annotated[bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
 ) -> None:
     """A corpus as a relational database. The path of a query file of your own is a command too."""
 

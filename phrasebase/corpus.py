@@ -88,10 +88,11 @@ class Corpus:
         with plain_errors():
             if isinstance(within := values.get("within"), str):
                 values["within"] = subcorpora.checked_condition(self._connection, within)
-            # Working out the defaults that depend on other arguments leaves plain values in the SQL.
-            for parameter in query.parameters.values():
-                if values[parameter.name] is None and parameter.otherwise:
-                    ((values[parameter.name],),) = self.sql(f"SELECT {fill(parameter.otherwise, values)}")
+            # Working out the defaults that depend on other arguments leaves plain values in the SQL,
+            # which is then easier to read and quicker to plan.
+            for key, formula in query.formulas.items():
+                if values.get(key) is None:
+                    ((values[key],),) = self.sql(f"SELECT {fill(formula, values)}")
         return query.sql(values, order_by)
 
     def sql(self, statement: str, parameters: Sequence[object] | dict[str, object] | None = None) -> Result:
@@ -117,7 +118,11 @@ class Corpus:
             statements = self._connection.extract_statements(text)
         for statement in statements:
             stream = self.stream(statement.query)
-            if statement.type == StatementType.SELECT or list(stream.columns) not in (["Count"], ["Success"], []):
+            if statement.type == StatementType.SELECT or list(stream.columns) not in (
+                ["Count"],
+                ["Success"],
+                [],
+            ):
                 yield stream
 
     def info(self) -> Result:

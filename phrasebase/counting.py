@@ -28,7 +28,7 @@ def count(steps: Steps, settings: Settings, *, has_tags: bool) -> None:
 
 def _count_ngrams(steps: Steps, settings: Settings) -> None:
     steps.run("windows")
-    windows = "memory.every_window"
+    windows = "memory.ngram_windows"
     for n in range(1, settings.max_n + 1):
         steps.progress("Counting n-grams and frames", 0.85 - 0.65 * 0.6 ** (n - 1))
         # A frame with its slot in place n begins with an n-gram of n - 1 words.

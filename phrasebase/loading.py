@@ -86,7 +86,8 @@ class Loader:
             return []
         return [
             Malformed(
-                f'"{token}" has no tag. Write it as word{syntax}tag, or read the file with --format text.', line
+                f'"{token}" has no tag. Write it as word{syntax}tag, or read the file with --format text.',
+                line,
             ).in_file(self.entries[document_id - 1].file.path)
             for document_id, line, token in self.steps.run("untagged_tokens", first_id=first_id)
         ]

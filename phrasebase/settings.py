@@ -49,5 +49,4 @@ def write_settings(connection: DuckDBPyConnection, values: Mapping[str, object])
 
 def setting_macro(values: Mapping[str, object]) -> str:
     """The settings again as constants, since a query can choose between tables only by a constant."""
-    fields = ", ".join(f"{literal(name)}: {literal(value)}" for name, value in values.items())
-    return f"CREATE MACRO setting(name) AS {{{fields}}}[name];"
+    return f"CREATE MACRO setting(name) AS {literal(dict(values))}[name];"

@@ -34,6 +34,8 @@ def literal(value: object) -> str:
             return str(value).lower()
         case int() | float():
             return f"({value!r})" if value < 0 else repr(value)
+        case dict():
+            return "{" + ", ".join(f"{literal(key)}: {literal(field)}" for key, field in value.items()) + "}"
         case list() | tuple():
             return "[" + ", ".join(map(literal, value)) + "]"
     text = str(value)

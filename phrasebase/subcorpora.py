@@ -49,7 +49,9 @@ def checked_condition(connection: DuckDBPyConnection, within: str, option: str =
         ).description
         if [str(kind[1]) for kind in kinds] != ["BOOLEAN"]:
             raise PhrasebaseError(f"{option} needs a condition that is true or false, such as: {within} = 'value'")
-        if not connection.execute(f"SELECT 1 FROM subcorpus({literal(condition)}) WHERE word_count > 0 LIMIT 1").fetchall():
+        if not connection.execute(
+            f"SELECT 1 FROM subcorpus({literal(condition)}) WHERE word_count > 0 LIMIT 1"
+        ).fetchall():
             raise PhrasebaseError(
                 f"The subcorpus is empty: no text meets {option} {within}. Values are case-sensitive;"
                 " phrasebase info shows them."
@@ -75,7 +77,9 @@ def _complaint(connection: DuckDBPyConnection, within: str, option: str, error: 
 def save(connection: DuckDBPyConnection, name: str, condition: str, *, replace: bool) -> None:
     existing = saved(connection)
     if name in existing and not replace:
-        raise PhrasebaseError(f'The subcorpus "{name}" exists already, as {existing[name]}. Add --replace to change it.')
+        raise PhrasebaseError(
+            f'The subcorpus "{name}" exists already, as {existing[name]}. Add --replace to change it.'
+        )
     if not re.fullmatch(r"\w[\w-]*", name):
         raise PhrasebaseError(f'"{name}" cannot name a subcorpus. Use letters, digits, _ and -.')
     if name not in existing and name.lower() in map(str.lower, metadata_columns(connection)):

@@ -51,7 +51,9 @@ def tally(rows, floor):
     for item, variant, document in rows:
         variants[item][variant] += 1
         documents[item].add(document)
-    return {item: (seen.total(), len(documents[item]), seen) for item, seen in variants.items() if seen.total() >= floor}
+    return {
+        item: (seen.total(), len(documents[item]), seen) for item, seen in variants.items() if seen.total() >= floor
+    }
 
 
 def frame_of(words, slot):

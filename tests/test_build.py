@@ -16,7 +16,12 @@ from phrasebase import PhrasebaseError
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "nothing").mkdir()
-    files = {"texts/a.txt": "red fox", "other/b.txt": "grey owl", "marks/a.txt": "...", "page.html": "<p>x</p>"}
+    files = {
+        "texts/a.txt": "red fox",
+        "other/b.txt": "grey owl",
+        "marks/a.txt": "...",
+        "page.html": "<p>x</p>",
+    }
     return write_files(tmp_path, files | {"picture.png": b"\x89PNG\r\n\x1a\n" + bytes(range(256))})
 
 
@@ -87,7 +92,10 @@ def test_an_interrupted_build_leaves_nothing(folder):
 
 
 def test_all_unreadable_files_among_many_are_named(make):
-    files = {f"{number}.txt": "some words" for number in range(2500)} | {"77.txt": b"\0\1\2" * 9, "2001.txt": b"\0\3" * 9 + b"\1"}
+    files = {f"{number}.txt": "some words" for number in range(2500)} | {
+        "77.txt": b"\0\1\2" * 9,
+        "2001.txt": b"\0\3" * 9 + b"\1",
+    }
     with pytest.raises(PhrasebaseError, match=r"(?s)2 files cannot be read.*2001\.txt.*77\.txt"):
         make(files)
 

@@ -64,7 +64,15 @@ def test_an_empty_subcorpus_is_an_error(small):
 
 def test_one_type_for_what_a_reader_takes_as_one_word(make):
     corpus = make("café cafe\u0301 don't don’t ΟΔΟΣ οδος co\u00adoperate cooperate हिन्दी भाषा Tea tea")
-    assert everything(corpus) == {"café": 2, "don't": 2, "οδοσ": 2, "cooperate": 2, "हिन्दी": 1, "भाषा": 1, "tea": 2}
+    assert everything(corpus) == {
+        "café": 2,
+        "don't": 2,
+        "οδοσ": 2,
+        "cooperate": 2,
+        "हिन्दी": 1,
+        "भाषा": 1,
+        "tea": 2,
+    }
     for typed in ("CAFE\u0301", "DON’T", "οδος"):
         assert corpus.ngrams(matching=typed, min_frequency=1)["frequency"] == [2]
     assert everything(corpus, case_sensitive=True, matching="café|?ea") == {"café": 2, "Tea": 1, "tea": 1}

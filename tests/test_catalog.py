@@ -12,7 +12,7 @@ from phrasebase import PhrasebaseError
 from phrasebase.catalog import find_query, query_names
 from phrasebase.sqltext import literal
 
-OWN = '''/*
+OWN = """/*
 summary = "Long words."
 [parameters.letters]
 type = "integer"
@@ -20,7 +20,7 @@ required = true
 help = "The least length."
 */
 SELECT word FROM words WHERE length(word) >= $letters AND word <> '$top' ORDER BY word LIMIT $top;
-'''
+"""
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,9 @@ def test_a_users_own_file_works_like_a_built_in_one(small, cli, tmp_path):
         corpus.install(shutil.copy(file, tmp_path / "ngrams.sql"))
 
 
-@pytest.mark.parametrize("text", [OWN.replace("$letters", "$other"), OWN.replace("help", "hlep"), OWN.replace("=", ":")])
+@pytest.mark.parametrize(
+    "text", [OWN.replace("$letters", "$other"), OWN.replace("help", "hlep"), OWN.replace("=", ":")]
+)
 def test_a_faulty_header_is_reported(small, tmp_path, text):
     (tmp_path / "q.sql").write_text(text)
     with pytest.raises(PhrasebaseError, match=r"q\.sql: the header is faulty"):

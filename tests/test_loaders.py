@@ -36,7 +36,12 @@ def test_an_untagged_token_is_named_with_its_line(make):
 
 def test_formats_are_recognised_and_can_be_mixed(make):
     corpus = make({"a": "Raw text, and/or more.", "b": "red/J fox/N", "c.txt": conllu("1 Hi hi INTJ"), "d": "Last"})
-    assert corpus.sql("FROM documents ORDER BY document_id")["source_format"] == ["text", "tagged", "conllu", "text"]
+    assert corpus.sql("FROM documents ORDER BY document_id")["source_format"] == [
+        "text",
+        "tagged",
+        "conllu",
+        "text",
+    ]
     assert sentences(corpus) == ["Raw text, and/or more.", "red fox", "Hi", "Last"]
     assert everything(corpus, attribute="tag") == {"J": 1, "N": 1, "INTJ": 1}
     assert not any(corpus.check()["faults"])
@@ -107,7 +112,11 @@ def test_a_late_accent_is_not_missed(make):
 
 def test_a_query_says_which_annotation_it_lacks(make):
     corpus = make("no tags here")
-    for ask in (corpus.posgrams, lambda: corpus.ngrams(tags="NN"), lambda: corpus.ngrams(attribute="word/tag")):
+    for ask in (
+        corpus.posgrams,
+        lambda: corpus.ngrams(tags="NN"),
+        lambda: corpus.ngrams(attribute="word/tag"),
+    ):
         with pytest.raises(PhrasebaseError, match="no part-of-speech tags"):
             ask()
     with pytest.raises(PhrasebaseError, match="no lemmas"):

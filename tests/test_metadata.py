@@ -7,7 +7,12 @@ from phrasebase.loaders.columns import Ambiguous, typed_column
 from phrasebase.loaders.sheet import read_sheet
 
 DOCUMENTS = [("news/a.txt", "news/a.txt"), ("blog/b.txt", "blog/b.txt")]
-EXPECTED = {"year_of_birth": [1840, None], "code": ["007", "12"], "score": [1.5, 2.25], "day": [date(2020, 1, 31), date(2020, 2, 1)]}
+EXPECTED = {
+    "year_of_birth": [1840, None],
+    "code": ["007", "12"],
+    "score": [1.5, 2.25],
+    "day": [date(2020, 1, 31), date(2020, 2, 1)],
+}
 
 
 def sheet(tmp_path, text, documents=DOCUMENTS):
@@ -22,7 +27,9 @@ def sheet(tmp_path, text, documents=DOCUMENTS):
         "File;Year of Birth;CODE;Score;Day\r\nA.TXT;1840;007;1,5;31.01.2020\r\nb;NA;12;2,25;1.2.2020\r\n",
         "My corpus\n\nfile\tYear-of-birth \tcode\tscore\tday\n\nb.txt\tn/a\t12\t2.25\t2/1/2020\n\t\t\t\t\na\t1840.0\t007\t1.5\t1/31/2020",
         'year of birth, code, file, score, day,\n1840, "007", C:\\corpus\\news\\a.txt, 1.5, "Jan 31, 2020",\n,12,./blog/b.docx,2.25,1st February 2020,',
-        "sep=;\nfile;year_of_birth;code;score;day\na;1840;007;1.5;2020/01/31 00:00\nb;;12;2.25;01-Feb-2020\n".encode("utf-16"),
+        "sep=;\nfile;year_of_birth;code;score;day\na;1840;007;1.5;2020/01/31 00:00\nb;;12;2.25;01-Feb-2020\n".encode(
+            "utf-16"
+        ),
     ],
 )
 def test_a_sheet_means_the_same_however_it_was_saved(tmp_path, text):
@@ -84,8 +91,16 @@ def test_a_year_without_its_century_is_not_guessed():
 
 
 def test_folders_and_sheets_become_typed_columns(make):
-    corpus = make({"news/1990/a.txt": "x", "blog/2000/b.txt": "y z", "metadata.csv": "id,word count,day\na,9,2020-01-31"})
-    assert corpus.sql("SELECT document, folder, folder_2, day, word_count, meta_word_count FROM documents ORDER BY 1").rows == [
+    corpus = make(
+        {
+            "news/1990/a.txt": "x",
+            "blog/2000/b.txt": "y z",
+            "metadata.csv": "id,word count,day\na,9,2020-01-31",
+        }
+    )
+    assert corpus.sql(
+        "SELECT document, folder, folder_2, day, word_count, meta_word_count FROM documents ORDER BY 1"
+    ).rows == [
         ("blog/2000/b.txt", "blog", 2000, None, 2, None),
         ("news/1990/a.txt", "news", 1990, date(2020, 1, 31), 1, 9),
     ]

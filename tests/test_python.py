@@ -15,7 +15,11 @@ def test_queries_are_methods_with_real_signatures(small):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"min_freq": 1}, 'Did you mean "min_frequency"'), ({"n": "2"}, "whole number"), ({"regex": "no"}, "true or false")],
+    [
+        ({"min_freq": 1}, 'Did you mean "min_frequency"'),
+        ({"n": "2"}, "whole number"),
+        ({"regex": "no"}, "true or false"),
+    ],
 )
 def test_a_wrong_argument_is_never_ignored(small, options, message):
     with pytest.raises(PhrasebaseError, match=message):

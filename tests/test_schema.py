@@ -8,10 +8,16 @@ import phrasebase
 
 def test_every_table_and_column_has_a_comment(small):
     ours = "WHERE database_name = 'corpus'"
-    tables = small.sql(f"SELECT table_name, comment FROM duckdb_tables() {ours} UNION FROM duckdb_views() SELECT view_name, comment {ours}")
-    assert {"documents", "sentences", "tokens", "ngrams", "phrase_frames", "pos_grams", "chargrams"} <= set(tables["table_name"])
+    tables = small.sql(
+        f"SELECT table_name, comment FROM duckdb_tables() {ours} UNION FROM duckdb_views() SELECT view_name, comment {ours}"
+    )
+    assert {"documents", "sentences", "tokens", "ngrams", "phrase_frames", "pos_grams", "chargrams"} <= set(
+        tables["table_name"]
+    )
     assert all(tables["comment"])
-    plain = small.sql(f"SELECT column_name FROM duckdb_columns() {ours} AND coalesce(comment, 'Metadata of this') LIKE 'Metadata of this%'")
+    plain = small.sql(
+        f"SELECT column_name FROM duckdb_columns() {ours} AND coalesce(comment, 'Metadata of this') LIKE 'Metadata of this%'"
+    )
     assert set(plain["column_name"]) == {"file", "party", "year", "group"}
 
 
@@ -24,7 +30,10 @@ def test_tables_join_by_hand(small):
         """
     )
     assert sorted(bigrams) == sorted(small.sql("SELECT ngram, frequency FROM ngrams WHERE n = 2"))
-    assert sorted(small.sql("SELECT filler, frequency FROM frame_variants WHERE frame = 'the *'")) == [("grey", 3), ("red", 3)]
+    assert sorted(small.sql("SELECT filler, frequency FROM frame_variants WHERE frame = 'the *'")) == [
+        ("grey", 3),
+        ("red", 3),
+    ]
 
 
 def test_views_read_their_own_corpus_when_it_is_attached_to_another(small, make, tmp_path):
@@ -33,7 +42,9 @@ def test_views_read_their_own_corpus_when_it_is_attached_to_another(small, make,
     with duckdb.connect(other.path) as connection:
         connection.execute(f"ATTACH '{shutil.copy(small.path, tmp_path)}' AS small (READ_ONLY)")
         for view in ("bigram_associations", "gravity_counts", "mutual_rank_ratios"):
-            assert connection.execute(f"SELECT frequency FROM small.{view} WHERE ngram = 'red fox'").fetchall() == [(4,)]
+            assert connection.execute(f"SELECT frequency FROM small.{view} WHERE ngram = 'red fox'").fetchall() == [
+                (4,)
+            ]
         assert connection.execute("SELECT max(corpus_size) FROM small.bigram_associations").fetchall() == [(40,)]
         assert connection.execute("SELECT min(text) FROM small.sentences").fetchall() == [("A red fox ran .",)]
 

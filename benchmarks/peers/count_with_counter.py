@@ -1,14 +1,18 @@
 """Prints how many 1- to 8-grams occur three times or more in the folder's files, by plain counting."""
 
+import functools
 import sys
 from collections import Counter
+from itertools import groupby
 from pathlib import Path
 
+is_word = functools.cache(lambda token: any(map(str.isalnum, token)))
 runs = [
-    line.split(" ")
+    list(run)
     for file in Path(sys.argv[1]).iterdir()
     for line in file.read_text(encoding="utf-8").split("\n")
-    if line
+    for are_words, run in groupby(line.split(" "), is_word)
+    if are_words
 ]
 total = 0
 for n in range(1, 9):

@@ -84,7 +84,9 @@ def _numbers(values: Collection[str], decimal_comma: bool) -> tuple[str, Mapping
     for point, group in ((",", "."), (".", ",")) if decimal_comma else ((".", ","), (",", ".")):
         grouping = f"[{group} \u00a0\u202f']"
         whole = rf"0|[1-9][0-9]{{0,14}}|[1-9][0-9]{{0,2}}(?:{grouping}[0-9]{{3}}){{1,4}}"
-        if not all(re.fullmatch(rf"[-+−]?(?:{whole})(?:[{point}][0-9]+(?:[eE][-+]?[0-9]{{1,2}})?)?", v) for v in values):
+        if not all(
+            re.fullmatch(rf"[-+−]?(?:{whole})(?:[{point}][0-9]+(?:[eE][-+]?[0-9]{{1,2}})?)?", v) for v in values
+        ):
             continue
         dotted = [value for value in values if "." in value]
         if decimal_comma and dotted and all(re.fullmatch(r"\W?[1-9][0-9]{0,2}(\.[0-9]{3})?", v) for v in values):
@@ -139,4 +141,11 @@ def _date(value: str, day_first: bool) -> datetime:
         month, day, year = first, second, third
     named = [number for number, name in enumerate(MONTHS, start=1) if len(month) > 2 and name.startswith(month)]
     hours = int(hour or 0) % 12 + 12 * (half == "pm") if half else int(hour or 0)
-    return datetime(int(year) or 2000, named[0] if named else int(month), int(day), hours, int(minute or 0), int(seconds or 0))
+    return datetime(
+        int(year) or 2000,
+        named[0] if named else int(month),
+        int(day),
+        hours,
+        int(minute or 0),
+        int(seconds or 0),
+    )

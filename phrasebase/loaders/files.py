@@ -47,7 +47,7 @@ def find_files(paths: Sequence[Path], ignore: Sequence[Path] = ()) -> Found:
     found, seen = Found(), {path.resolve() for path in ignore}
     for given in paths:
         for path in _walk(given, seen):
-            name = _printable(Path(os.path.abspath(path)).relative_to(root).as_posix() if root else path.as_posix())  # noqa: PTH100
+            name = _printable(Path(os.path.abspath(path)).relative_to(root).as_posix() if root else path.as_posix())
             if path == given:
                 found.texts.append(SourceFile(path, name))
             elif SHEET.fullmatch(path.name):
@@ -62,7 +62,7 @@ def find_files(paths: Sequence[Path], ignore: Sequence[Path] = ()) -> Found:
 
 
 def _common_folder(paths: Sequence[Path]) -> Path | None:
-    folders = [os.path.abspath(path if path.is_dir() else path.parent) for path in paths]  # noqa: PTH100
+    folders = [os.path.abspath(path if path.is_dir() else path.parent) for path in paths]
     try:
         return Path(os.path.commonpath(folders))
     except ValueError:  # They are on different drives.

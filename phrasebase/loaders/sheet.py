@@ -142,7 +142,10 @@ def _split_at_header(rows: list[Row], key: int, index: Index) -> tuple[list[str]
     last = max(column for column, heading in enumerate(header) if heading or column == key)
     for line, row in body:
         if any(row[last + 1 :]):
-            raise Malformed("this row has more cells than the header. Put quotes around a value with a separator in it.", line)
+            raise Malformed(
+                "this row has more cells than the header. Put quotes around a value with a separator in it.",
+                line,
+            )
         for cell in row:
             if any(index.find(re.split("[,;\t|]", part)[0]) for part in cell.split("\n")[1:] if part):
                 raise Malformed("a quotation mark above is left open, and swallows the rows after it.", line)
@@ -159,6 +162,8 @@ def _match(body: list[Row], key: int, index: Index) -> list[int | None]:
             raise Malformed(f'"{row[key]}" could be any of {some_of(files)}. Give its folder and extension.', line)
         for document in documents:
             if (earlier := row_of[document]) is not None:
-                raise Malformed(f"{index.names[document]} already has a row, on line {body[earlier][0]}. Keep one.", line)
+                raise Malformed(
+                    f"{index.names[document]} already has a row, on line {body[earlier][0]}. Keep one.", line
+                )
             row_of[document] = place
     return row_of

@@ -29,7 +29,9 @@ def write_separated(stream: Stream, file: TextIO, separator: str) -> None:
 
 
 def write_json(stream: Stream, file: TextIO) -> None:
-    encode = json.JSONEncoder(ensure_ascii=False, default=lambda v: float(v) if isinstance(v, Decimal) else str(v)).encode
+    encode = json.JSONEncoder(
+        ensure_ascii=False, default=lambda v: float(v) if isinstance(v, Decimal) else str(v)
+    ).encode
     file.write("[")
     for number, row in enumerate(chain.from_iterable(stream.batches)):
         # JSON has no NaN or infinity, which a user's own SQL can produce.
@@ -74,7 +76,10 @@ def save(stream: Stream, path: Path, format: str | None = None) -> None:
         raise PhrasebaseError(f"The folder {path.parent} does not exist. Make it, or write the result elsewhere.")
     if path.exists() and not path.is_file():
         raise PhrasebaseError(f"{path} is not an ordinary file. Name a file for the result.")
-    with plain_errors(f"Cannot write {path}"), tempfile.TemporaryDirectory(dir=path.resolve().parent) as scratch:
+    with (
+        plain_errors(f"Cannot write {path}"),
+        tempfile.TemporaryDirectory(dir=path.resolve().parent) as scratch,
+    ):
         draft = Path(scratch, "draft")
         # Excel reads UTF-8 only after a byte-order mark.
         with draft.open("w", encoding="utf-8-sig" if for_spreadsheet else "utf-8", newline="") as file:

@@ -11,7 +11,6 @@ from phrasebase.catalog import TYPES, Parameter, Query
 from phrasebase.corpus import Corpus
 from phrasebase.terminal.showing import note, show
 
-
 OUTPUT = "Output"
 Database = Annotated[Path, typer.Argument(metavar="DB", help="The corpus file.", show_default=False)]
 Format = Annotated[
@@ -38,9 +37,14 @@ def _option(parameter: Parameter) -> inspect.Parameter:
         annotation = Annotated[kind, typer.Argument(metavar=parameter.name.upper(), help=parameter.help + choices)]
         return inspect.Parameter(parameter.name, inspect.Parameter.KEYWORD_ONLY, annotation=annotation)
     flag = "--" + parameter.name.replace("_", "-")
-    option = typer.Option(flag + (f"/--no-{flag[2:]}" if parameter.default is True else ""), help=parameter.help + choices)
+    option = typer.Option(
+        flag + (f"/--no-{flag[2:]}" if parameter.default is True else ""), help=parameter.help + choices
+    )
     return inspect.Parameter(
-        parameter.name, inspect.Parameter.KEYWORD_ONLY, default=parameter.default, annotation=Annotated[kind | None, option]
+        parameter.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=parameter.default,
+        annotation=Annotated[kind | None, option],
     )
 
 
@@ -65,7 +69,12 @@ def command_for(query: Query, name: str) -> Callable[..., None]:
         if rows == 0:
             floor = options.get("min_frequency")
             hint = f" Only items that occur {floor} times or more are listed; see --min-frequency."
-            note("Nothing found." + (hint if isinstance(floor, int) and floor > 1 else ""))
+            about_tags = query.needs == "tags" or options.get("tags") or "tag" in str(options.get("attribute"))
+            note(
+                "Nothing found."
+                + (hint if isinstance(floor, int) and floor > 1 else "")
+                + (" Tags are case-sensitive; ngrams --n 1 --attribute tag lists them." if about_tags else "")
+            )
         elif rows == options.get("top") and (output or format not in (None, "table")):
             note(f"These are the top {rows:,} rows; --top 0 gives all.")
 

@@ -18,3 +18,6 @@ SELECT COLUMNS(lambda name: name NOT IN ('document_id', 'source_line'))
 FROM memory.described_sentences
 JOIN (SELECT document_id, line AS source_line, sentence_id FROM scratch.sentence_lines) USING (document_id, source_line)
 ORDER BY sentence_id;
+
+DROP TABLE scratch.sentence_lines;
+DROP TABLE memory.chunk_book;

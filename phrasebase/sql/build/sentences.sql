@@ -1,5 +1,10 @@
 -- From chunks to the lexicon and the packed sentences.
 
+DROP TABLE scratch.texts;
+DROP TABLE scratch.lines;
+DROP TABLE scratch.chunks;
+DROP TYPE memory.known_chunk;
+
 CREATE VIEW scratch.entries AS
 SELECT *, struct_pack(form, lemma, tag, upos, features, contraction) AS entry
 FROM scratch.chunk_tokens;
@@ -54,6 +59,10 @@ SELECT
 FROM expanded
 WHERE len(token_ids) > 0
 WINDOW in_order AS (ORDER BY document_id, line ROWS UNBOUNDED PRECEDING);
+
+DROP TABLE scratch.chunked_lines;
+DROP TABLE scratch.chunk_tokens;
+DROP TABLE scratch.types;
 
 INSERT INTO packed.sentences BY NAME
 SELECT

@@ -2,15 +2,23 @@
 
 CREATE MACRO has_letter_or_digit(text) AS regexp_matches(text, '[\pL\pN]');
 
+-- These mention their argument once: a macro is expanded in place, and planning pays for every copy.
 CREATE MACRO mask_numerals(text) AS
-CASE setting('numerals')
-    WHEN 'digits' THEN regexp_replace(text, '\p{Nd}', '#', 'g')
-    WHEN 'numbers' THEN regexp_replace(text, '\p{Nd}+([.,]\p{Nd}+)*', '#', 'g')
-    ELSE text
-END;
+regexp_replace(
+    text,
+    CASE setting('numerals') WHEN 'digits' THEN '\p{Nd}' WHEN 'numbers' THEN '\p{Nd}+([.,]\p{Nd}+)*' ELSE '^#' END,
+    '#',
+    'g'
+);
 
+-- Soft hyphens and direction marks go, unless they are all there is.
 CREATE MACRO without_invisibles(text) AS
-coalesce(nullif(regexp_replace(text, '[\x{AD}\x{200E}\x{200F}\x{202A}-\x{202E}\x{2060}-\x{2069}\x{FEFF}]', '', 'g'), ''), text);
+regexp_replace(
+    text,
+    replace('[_]+([^_])[_]*|([^_])[_]+', '_', '\xAD\x{200E}\x{200F}\x{202A}-\x{202E}\x{2060}-\x{2069}\x{FEFF}'),
+    '\1\2',
+    'g'
+);
 
 -- Removes the differences that a reader cannot see. A space inside a token becomes a no-break space,
 -- so that a plain space in an n-gram always separates two words.
@@ -18,7 +26,7 @@ CREATE MACRO normalise(text) AS
 mask_numerals(nfc_normalize(translate(without_invisibles(text), '’‘ʼ‐‑ ', '''''''--' || chr(160))));
 
 CREATE MACRO lower_case(text) AS
-replace(lower(if(setting('language') IN ('tr', 'az'), replace(text, 'I', 'ı'), text)), 'ς', 'σ');
+replace(lower(replace(text, 'I', if(setting('language') IN ('tr', 'az'), 'ı', 'i'))), 'ς', 'σ');
 
 CREATE MACRO fold(text, case_sensitive := false) AS
 if(case_sensitive, normalise(text), nfc_normalize(lower_case(normalise(text))));

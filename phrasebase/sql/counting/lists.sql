@@ -10,12 +10,18 @@ WITH stored AS (
 book AS MATERIALIZED (FROM codebook(rules)),
 encoded AS MATERIALIZED (FROM encoded_sentences('book', rules)),
 every_window AS NOT MATERIALIZED (FROM windows('encoded', n)),
-likely_windows AS (FROM recurring('every_window', n, min_frequency)),
+recurring_windows AS (FROM recurring('every_window', n, min_frequency)),
+listed_windows AS (FROM among('every_window', n, 'stored')),
 tagged_windows AS (FROM windows_tagged(tags, rules, n)),
 counted AS (
     SELECT spell_ngram(word_ids, (SELECT items FROM book)) AS ngram, frequency, documents, word_ids
     FROM tally(
-        CASE WHEN tags IS NOT NULL THEN 'tagged_windows' WHEN n > 2 THEN 'likely_windows' ELSE 'every_window' END,
+        CASE
+            WHEN tags IS NOT NULL THEN 'tagged_windows'
+            WHEN n <= 2 THEN 'every_window'
+            WHEN is_listed(rules, n, min_frequency) THEN 'listed_windows'
+            ELSE 'recurring_windows'
+        END,
         n,
         min_frequency
     )
@@ -43,7 +49,7 @@ sequences AS (
     FROM (SELECT DISTINCT tag_ids FROM with_tags)
 )
 FROM with_tags
-WHERE tag_ids IN (SELECT tag_ids FROM sequences WHERE matches_wildcards(posgram, tags, with_attribute(rules, 'tag')));
+WHERE looked_up(tag_ids IN (SELECT tag_ids FROM sequences WHERE matches(posgram, wildcard_regex(tags, with_attribute(rules, 'tag')))));
 
 CREATE MACRO slots_of(n, slots := 'all') AS if(slots = 'inner' AND n > 2, range(2, n), range(1, n + 1));
 
@@ -57,17 +63,20 @@ book AS MATERIALIZED (FROM codebook(rules)),
 encoded AS MATERIALIZED (FROM encoded_sentences('book', rules)),
 every_window AS NOT MATERIALIZED (FROM windows('encoded', n)),
 -- kfNgram's way: frames made only of the n-grams that reach a floor of their own.
-listed_windows AS (
+frequent_variants AS (
     FROM every_window
-    WHERE [*COLUMNS(first_columns(n))] IN (SELECT word_ids FROM tally_frequencies('every_window', n, variant_floor))
+    WHERE looked_up([*COLUMNS(first_columns(n))] IN (SELECT word_ids FROM tally_frequencies('every_window', n, variant_floor)))
 ),
 opened AS NOT MATERIALIZED (
-    FROM open_slots(if(variant_floor > 1, 'listed_windows', 'every_window'), slots_of(n, slots))
+    FROM open_slots(if(variant_floor > 1, 'frequent_variants', 'every_window'), slots_of(n, slots))
 ),
-likely_frames AS (FROM recurring('opened', n, min_frequency)),
+recurring_frames AS (FROM recurring('opened', n, min_frequency)),
+listed_frames AS (FROM among('opened', n, 'stored')),
 counted AS (
     SELECT spell_frame(word_ids, (SELECT items FROM book)) AS frame, list_position(word_ids, 0) AS slot, *
-    FROM tally_variants('likely_frames', n, min_frequency)
+    FROM tally_variants(
+        if(is_listed(rules, n, min_frequency) AND setting('frames'), 'listed_frames', 'recurring_frames'), n, min_frequency
+    )
 )
 FROM query_table(CASE
     WHEN n < 2 THEN error('A phrase-frame has at least two places. Give n as 2 or more.')

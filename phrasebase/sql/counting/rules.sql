@@ -8,14 +8,16 @@ CREATE MACRO rules(within := NULL, attribute := 'word', case_sensitive := false,
 
 CREATE MACRO with_attribute(rules, attribute) AS struct_update(rules, "attribute" := attribute);
 
--- Whether a stored table holds the whole answer. Where it does not, the answer is counted from the text.
-CREATE MACRO is_stored(rules, n, min_frequency) AS
-rules['within'] IS NULL
-AND rules['attribute'] = 'word'
+-- Whether the stored lists have every item that can reach min_frequency, if only with whole-corpus counts.
+CREATE MACRO is_listed(rules, n, min_frequency) AS
+rules['attribute'] = 'word'
 AND NOT rules['case_sensitive']
 AND rules['punctuation'] = setting('punctuation')
 AND n <= setting('max_n')
 AND greatest(min_frequency, 1) >= setting('floor');
+
+-- Whether a stored table holds the whole answer. Where it does not, the answer is counted from the text.
+CREATE MACRO is_stored(rules, n, min_frequency) AS rules['within'] IS NULL AND is_listed(rules, n, min_frequency);
 
 -- The packed sentences that meet a condition on the metadata view; all of them for NULL.
 CREATE MACRO subcorpus(within) AS TABLE
@@ -26,11 +28,13 @@ FROM query('FROM packed.sentences' || coalesce(
 
 -- N: the number of words, marks included where they are kept.
 CREATE MACRO corpus_size(rules) AS (
+    WITH whole AS (FROM main.documents),
+    part AS (FROM subcorpus(rules['within']))
     SELECT coalesce(
         sum(if(rules['punctuation'] = 'keep', token_count, word_count))::BIGINT,
         error('The subcorpus is empty: no text meets the condition ' || coalesce(rules['within'], 'true'))
     )
-    FROM subcorpus(rules['within'])
+    FROM query_table(if(rules['within'] IS NULL, 'whole', 'part'))
 );
 
 CREATE MACRO per_million(frequency, size) AS frequency * 1e6 / size;

@@ -23,6 +23,10 @@ FROM query(array_to_string(
     ' UNION ALL '
 ));
 
+-- DuckDB expects one window a sentence, and given a bare IN would often build its hash table from the windows
+-- rather than from the short list. Inside this wrapper an IN stays a look-up in the list.
+CREATE MACRO looked_up(membership) AS coalesce(membership, false);
+
 -- Drops the windows whose first n columns are too rare to reach the floor, which is most of them.
 -- Counting hashes is cheap, and a collision can only let a rare window through to the exact tally.
 CREATE MACRO recurring(source, n, floor) AS TABLE
@@ -33,4 +37,10 @@ WITH counted AS (
     GROUP BY fingerprint
 )
 FROM query_table(source)
-WHERE hash(*COLUMNS(first_columns(n))) IN (SELECT fingerprint FROM counted WHERE frequency >= floor);
+WHERE looked_up(hash(*COLUMNS(first_columns(n))) IN (SELECT fingerprint FROM counted WHERE frequency >= floor));
+
+-- The same with no counting, given a list that has the word_ids of every sequence that might reach it.
+CREATE MACRO among(source, n, list) AS TABLE
+FROM query_table(source)
+WHERE COLUMNS(first_columns(n)) >= 0
+    AND looked_up(hash([*COLUMNS(first_columns(n))]) IN (SELECT hash(word_ids) FROM query_table(list)));

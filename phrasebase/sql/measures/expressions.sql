@@ -93,7 +93,7 @@ strong_pairs AS (
     WHERE score >= threshold
 ),
 neighbours AS (
-    SELECT sentence_id, document_id, generate_subscripts(w, 1) AS place, unnest(w) AS w1, unnest(w[2:]) AS w2
+    SELECT sentence_id, generate_subscripts(w, 1) AS place, unnest(w) AS w1, unnest(w[2:]) AS w2
     FROM encoded_sentences('book', rules)
 ),
 links AS (
@@ -102,33 +102,38 @@ links AS (
     FROM neighbours
     JOIN strong_pairs USING (w1, w2)
 ),
-chains AS (
-    SELECT document_id, [arg_min(w1, place)] || list(w2 ORDER BY place) AS word_ids, min(score) AS weakest
+spans AS (
+    SELECT sentence_id, min(place) AS first_place, max(place) + 1 AS last_place, min(score) AS weakest
     FROM links
-    GROUP BY document_id, sentence_id, chain
+    GROUP BY sentence_id, chain
+),
+by_sentence AS (
+    SELECT sentence_id, list((first_place, last_place)) AS bounds, list(weakest) AS scores
+    FROM spans
+    GROUP BY sentence_id
+),
+chains AS (
+    SELECT document_id, unnest(list_transform(bounds, lambda span: w[span[1]:span[2]])) AS word_ids, unnest(scores) AS weakest
+    FROM encoded_sentences('book', rules)
+    JOIN by_sentence USING (sentence_id)
+),
+totals AS (
+    SELECT word_ids, count(*) AS frequency, list(document_id) AS document_ids, min(weakest) AS score
+    FROM chains
+    GROUP BY word_ids
+    HAVING count(*) >= min_frequency
 )
-SELECT
-    spell_ngram(word_ids, (SELECT items FROM book)) AS ngram,
-    count(*) AS frequency,
-    count(DISTINCT document_id) AS documents,
-    word_ids,
-    min(weakest) AS score
-FROM chains
-GROUP BY word_ids
-HAVING count(*) >= min_frequency;
+SELECT spell_ngram(word_ids, (SELECT items FROM book)) AS ngram, frequency, list_unique(document_ids) AS documents, word_ids, score
+FROM totals;
 
 -- The frequency rank of an expression's commonest word, or of the commoner of its first and last.
 CREATE MACRO commonest_rank(word_ranks, edges_only) AS
 if(edges_only, least(word_ranks[1], word_ranks[-1]), list_min(word_ranks));
 
 -- Blanks the ranks of the words that a pattern names, so that asking for a common word is not in vain.
-CREATE MACRO unnamed_ranks(word_ranks, ngram, pattern, rules) AS
+CREATE MACRO unnamed_ranks(word_ranks, ngram, named) AS
 if(
-    pattern IS NULL,
+    named IS NULL,
     word_ranks,
-    list_transform(list_zip(word_ranks, string_split(ngram, ' ')), lambda word: if(
-        list_contains(regexp_split_to_array(array_to_string(list_transform(terms(pattern), lambda term: fold_term(term, rules)), ' '), '[ |]'), word[2]),
-        NULL,
-        word[1]
-    ))
+    list_transform(list_zip(word_ranks, string_split(ngram, ' ')), lambda word: if(word[2] IN named::VARCHAR[], NULL, word[1]))
 );

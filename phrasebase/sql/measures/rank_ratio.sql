@@ -49,7 +49,13 @@ book AS MATERIALIZED (FROM codebook(rules)),
 encoded AS MATERIALIZED (FROM encoded_sentences('book', rules)),
 every_window AS NOT MATERIALIZED (FROM windows('encoded', n)),
 opened AS (FROM open_slots('every_window', slots_of(n))),
-frame_totals AS MATERIALIZED (FROM tally_frequencies('opened', n, min_frequency)),
+stored_frames AS (FROM main.phrase_frames WHERE phrase_frames.n = n AND frequency >= min_frequency),
+listed_frames AS (FROM among('opened', n, 'stored_frames')),
+frame_totals AS MATERIALIZED (
+    FROM tally_frequencies(
+        if(n > 2 AND is_listed(rules, n, min_frequency) AND setting('frames'), 'listed_frames', 'opened'), n, min_frequency
+    )
+),
 ngram_totals AS MATERIALIZED (FROM ngram_list(rules, n, min_frequency)),
 counted AS (FROM with_rank_ratios('ngram_totals', 'frame_totals', n))
 FROM query_table(if(is_stored(rules, n, min_frequency) AND setting('frames'), 'stored', 'counted'));

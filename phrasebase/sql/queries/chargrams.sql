@@ -19,6 +19,6 @@ SELECT
     listed.documents
 FROM chargram_list($rules, $n, $min_frequency) AS listed
 WHERE listed.documents >= $min_documents
-    AND matches(listed.chargram, $matching, $regex, $rules)
+    AND matches(listed.chargram, $pattern)
 ORDER BY listed.frequency DESC, listed.chargram
 LIMIT nullif($top, 0)

@@ -45,6 +45,6 @@ SELECT filler, frequency, share, documents
 FROM counted
 WHERE frequency >= $min_frequency
     AND documents >= $min_documents
-    AND matches(filler, $matching, $regex, $rules)
+    AND matches(filler, $pattern)
 ORDER BY frequency DESC, filler
 LIMIT nullif($top, 0)

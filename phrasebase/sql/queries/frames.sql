@@ -16,6 +16,10 @@ choices = ["inner", "all"]
 help = "Whether the first and last place may be the slot. By default not, unless n is 2 or the pattern has its only * there."
 otherwise = "if(NOT $regex AND regexp_full_match(trim($matching), '\\* [^*]+|[^*]+ \\*'), 'all', 'inner')"
 
+# A frame spells a literal asterisk with a backslash, and so must the pattern that finds it.
+[parameters.pattern]
+otherwise = '''pattern_regex(if($regex, $matching, regexp_replace($matching, '(^| )\\\*', '\1\\\\\\*', 'g')), $regex, $rules)'''
+
 [parameters.min_variants]
 type = "integer"
 minimum = 0
@@ -39,6 +43,6 @@ SELECT
 FROM frame_list($rules, $n, $min_frequency, $slots, $variant_floor) AS listed
 WHERE listed.variants >= $min_variants
     AND listed.documents >= $min_documents
-    AND frame_matches(listed.frame, $matching, $regex, $rules)
+    AND matches(listed.frame, $pattern)
 ORDER BY listed.frequency DESC, listed.frame
 LIMIT nullif($top, 0)

@@ -37,6 +37,10 @@ help = "Leave out expressions with one of this many commonest words, unless the 
 type = "flag"
 help = "Apply the stop rank to the first and last word only, as pair_mi always does."
 
+[parameters.named_words]
+derived = true
+otherwise = "list_transform(terms(replace($matching, '|', ' ')), lambda term: fold_term(term, $rules))"
+
 [parameters.singletons]
 type = "flag"
 help = "Keep only singletons: expressions that are the sole variant of one of their frames."
@@ -81,12 +85,12 @@ only_singletons AS (
 with_ranks AS (
     SELECT *, list_select((SELECT ranks FROM item_statistics($rules)), word_ids) AS word_ranks
     FROM query_table(if($singletons, 'only_singletons', 'scored'))
-    WHERE documents >= $min_documents AND matches(ngram, $matching, $regex, $rules)
+    WHERE documents >= $min_documents AND matches(ngram, $pattern)
 ),
 listed AS (
     FROM with_ranks
     WHERE coalesce(
-        commonest_rank(unnamed_ranks(word_ranks, ngram, $matching, $rules), $edges_only OR ranked_by = 'pair_mi')
+        commonest_rank(unnamed_ranks(word_ranks, ngram, $named_words), $edges_only OR ranked_by = 'pair_mi')
         > coalesce($stop_rank, CASE ranked_by WHEN 'pair_mi' THEN 150 WHEN 'chains' THEN 0 ELSE 160 END),
         true
     )

@@ -20,6 +20,6 @@ SELECT
     listed.documents
 FROM ngram_list($rules, $n, $min_frequency, $tags) AS listed
 WHERE listed.documents >= $min_documents
-    AND matches(listed.ngram, $matching, $regex, $rules)
+    AND matches(listed.ngram, $pattern)
 ORDER BY listed.frequency DESC, listed.ngram
 LIMIT nullif($top, 0)

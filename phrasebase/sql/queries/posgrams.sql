@@ -13,6 +13,9 @@ otherwise = "coalesce(pattern_length($matching, $regex), 2)"
 choices = ["word", "lemma"]
 help = "What tells a PoS-gram's variants apart."
 
+[parameters.pattern]
+otherwise = "pattern_regex($matching, $regex, with_attribute($rules, 'tag'))"
+
 [parameters.min_variants]
 type = "integer"
 minimum = 0
@@ -28,6 +31,6 @@ SELECT
 FROM posgram_list($rules, $n, $min_frequency) AS listed
 WHERE listed.variants >= $min_variants
     AND listed.documents >= $min_documents
-    AND matches(listed.posgram, $matching, $regex, with_attribute($rules, 'tag'))
+    AND matches(listed.posgram, $pattern)
 ORDER BY listed.frequency DESC, listed.posgram
 LIMIT nullif($top, 0)
