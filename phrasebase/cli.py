@@ -158,7 +158,7 @@ def install(db: Database, file: Annotated[Path, typer.Argument(metavar="FILE.sql
     note(f"Stored. In SQL, call it as: FROM {file.stem}(...)")
 
 
-COMMANDS: dict[str, list[tuple[Callable[..., None], str]]] = {
+COMMANDS: dict[str, list[tuple[Callable[..., object], str]]] = {
     "Make a corpus": [(demo, "demo"), (build, "build DB texts/ --metadata sheet.csv")],
     "Look after it": [
         (info, "info DB"),

@@ -73,6 +73,7 @@ def test_unmatched_rows_and_documents_are_reported(tmp_path):
         (["TRUE", "false", ""], "BOOLEAN", [True, False, None]),
         (["EU", "NA"], "VARCHAR", ["EU", "NA"]),
         (["Whig", "NA"], "VARCHAR", ["Whig", None]),
+        (["１８４０", "#DIV/0!"], "BIGINT", [1840, None]),
         (["1,200", "-3"], "BIGINT", [1200, -3]),
         (["1.1", "1.10"], "VARCHAR", ["1.1", "1.10"]),
         (["1.2.3", "2.0.1"], "VARCHAR", ["1.2.3", "2.0.1"]),
@@ -83,6 +84,13 @@ def test_unmatched_rows_and_documents_are_reported(tmp_path):
 def test_a_type_never_changes_a_value(cells, kind, values):
     column = typed_column("x", cells, strict=True)
     assert (column.type, column.values) == (kind, values)
+
+
+def test_a_stray_row_does_not_decide_a_type_and_a_stray_value_is_named(tmp_path):
+    documents = [(name, name) for name in "abc"]
+    found = sheet(tmp_path, "file,age,year\n,(years),\na,20,1850\nb,30,1860\nc,40,c. 1870", documents)
+    assert [column.type for column in found.columns] == ["VARCHAR", "BIGINT", "VARCHAR"]
+    assert 'because of values such as "c. 1870"' in found.notes[1]
 
 
 def test_a_year_without_its_century_is_not_guessed():

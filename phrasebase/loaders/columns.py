@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
 
-MISSING = {"", "na", "n/a", "#n/a", "nan", "null"}
+MISSING = {"", "na", "n/a", "nan", "null", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!"}
 MONTHS = "january february march april may june july august september october november december".split()
 
 
@@ -58,10 +58,12 @@ def typed_column(heading: str, cells: Sequence[str], *, strict: bool, decimal_co
     present = {value for value in distinct if value.lower() not in MISSING}
     if present and "NA" in distinct and all(re.fullmatch("[A-Z]{2,3}", value) for value in present):
         present.add("NA")  # Among codes such as EU and ZA, it is one more.
+    # Japanese and Chinese keyboards type digits at full width.
+    plain = {value: unicodedata.normalize("NFKC", value) if re.search("[０-９]", value) else value for value in present}
     readers: list[Callable[[], tuple[str, Mapping[str, object]] | None]] = [
         lambda: _booleans(present),
-        lambda: _numbers(present, decimal_comma),
-        lambda: _dates(present),
+        lambda: _numbers(set(plain.values()), decimal_comma),
+        lambda: _dates(set(plain.values())),
     ]
     try:
         reading = next(filter(None, (read() for read in readers)), None) if present else None
@@ -69,8 +71,20 @@ def typed_column(heading: str, cells: Sequence[str], *, strict: bool, decimal_co
         if strict:
             raise
         reading = None
-    kind, values = reading or ("VARCHAR", {value: unicodedata.normalize("NFC", value) for value in present})
+    kind = reading[0] if reading else "VARCHAR"
+    values = {v: reading[1][plain[v]] if reading else unicodedata.normalize("NFC", v) for v in present}
     return Column(column_name(heading), kind, [values.get(cell.strip()) for cell in cells])
+
+
+def doubt(column: Column) -> str | None:
+    """A note on a column that has probably not got the type its maker meant."""
+    values = [value for value in column.values if value is not None]
+    if column.type == "BIGINT" and "date" in column.name.split("_") and all(len(str(v)) == 5 for v in values):
+        return f"The column {column.name} holds numbers. If they are a spreadsheet's dates, save them as 1999-12-31."
+    odd = [v for v in values if isinstance(v, str) and not re.fullmatch(r"[-+]?[\d.,/ :-]*\d", v)]
+    if odd and len(odd) < len(values) / 2:
+        return f'The column {column.name} is text, not numbers or dates, because of values such as "{odd[0]}".'
+    return None
 
 
 def _booleans(values: Collection[str]) -> tuple[str, dict[str, bool]] | None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from phrasebase.errors import PhrasebaseError, some_of
-from phrasebase.loaders.columns import Ambiguous, Column, typed_column, unused_name
+from phrasebase.loaders.columns import Ambiguous, Column, doubt, typed_column, unused_name
 from phrasebase.loaders.decoding import decode
 from phrasebase.loaders.document import Malformed
 
@@ -81,7 +81,8 @@ def _read(path: Path, index: Index) -> Sheet:
     row_of = _match(body, key, index)
     columns: list[Column] = []
     for place, heading in enumerate(header):
-        cells = [row[place] for _, row in body]
+        # Only the rows that are used decide the type, and not a row of units or totals.
+        cells = ["" if row is None else body[row][1][place] for row in row_of]
         if not heading and (place == key or not any(cells)):
             continue
         try:
@@ -89,12 +90,11 @@ def _read(path: Path, index: Index) -> Sheet:
         except Ambiguous as error:
             raise Malformed(f'in the column "{heading}", {error}.') from error
         name = unused_name(column.name, [other.name for other in columns], "other_")
-        values = [None if row is None else column.values[row] for row in row_of]
-        columns.append(replace(column, name=name, values=values))
+        columns.append(replace(column, name=name))
     used = set(row_of)
     spare = [row[key] or f"line {line}" for place, (line, row) in enumerate(body) if place not in used]
     bare = [name for name, row in zip(index.names, row_of, strict=True) if row is None]
-    notes = [f"Metadata read from {path}."]
+    notes = [f"Metadata read from {path}.", *filter(None, map(doubt, columns))]
     notes += [f"Rows of {path.name} that name no document: {some_of(spare)}."] if spare else []
     notes += [f"Documents with no row in {path.name}: {some_of(bare)}."] if bare else []
     return Sheet(columns, notes)

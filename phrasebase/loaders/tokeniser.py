@@ -68,7 +68,7 @@ def token_pattern(syntax: Syntax, language: str) -> str:
         # With no dictionary, each Han or hiragana character is a word, and so is a run of katakana.
         r"[ァ-ヺーｦ-ﾟ\x{3099}\x{309A}]{1,24}",
         r"-{2,}|\.{2,}",
-        r"(?:[^ \x1F\p{Cf}]|\xAD)[\pM\x{1F3FB}-\x{1F3FF}]*",
+        r"(?:[^ \x1F\p{Cf}]|\xAD)[\pM\x{200D}\x{1F3FB}-\x{1F3FF}]*",
     ]
     return f"(?:{'|'.join(kinds)}) ?"
 
