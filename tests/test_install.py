@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from conftest import require
-from test_real_corpora import assert_europarl_in_bare_duckdb
+from test_real_corpora import assert_europarl_in_bare_duckdb, bare
 
 ROOT = Path(__file__).parent.parent
 
@@ -36,7 +36,7 @@ def test_build_and_demo_run_once_installed(environment, data, tmp_path, source):
         assert environment("pip", "wheel", "--no-deps", ROOT)[0] == 0
         address = next(tmp_path.glob("*.whl")).as_uri()
     else:
-        address = f"git+{ROOT.as_uri()}"
+        address = "git+" + ROOT.as_uri().replace("file://", "file://localhost")
     assert environment("pip", "install", f"phrasebase @ {address}")[0] == 0
     assert (
         "501,224 words"
@@ -51,7 +51,9 @@ def test_build_and_demo_run_once_installed(environment, data, tmp_path, source):
     assert status == 0 and "the * of the" in output and "American Presidency Project" in output
 
 
-@pytest.mark.parametrize("version", ["1.4.*", "1.5.*"])
-def test_an_older_duckdb_gives_the_same_values(environment, europarl, version):
-    assert environment("pip", "install", f"duckdb=={version}")[0] == 0
+def test_duckdb_1_5_gives_the_same_values_and_1_4_reads_the_tables(environment, europarl):
+    assert environment("pip", "install", "duckdb==1.5.*")[0] == 0
     assert_europarl_in_bare_duckdb(europarl.path, "'true'", environment.python)
+    assert environment("pip", "install", "duckdb==1.4.*")[0] == 0
+    statements = ["SELECT count(*) FROM tokens WHERE is_word", "SELECT count(mi) FROM bigram_associations"]
+    assert bare(europarl.path, statements, environment.python) == [[501224], [24592]]

@@ -20,7 +20,7 @@ WHERE n > 1;
 CREATE VIEW bigram_associations AS
 WITH tables AS (
     SELECT ngram, bigrams.documents, x.word AS first_word, y.word AS second_word, o, x.frequency AS r, y.frequency AS c, size
-    FROM (SELECT *, frequency AS o, corpus_size(rules()) AS size FROM ngram_list(rules(), 2, setting('floor'))) AS bigrams
+    FROM (SELECT *, frequency AS o, corpus_size(rules()) AS size FROM main.ngrams WHERE n = 2) AS bigrams
     JOIN main.words AS x ON x.word_id = bigrams.word_ids[1]
     JOIN main.words AS y ON y.word_id = bigrams.word_ids[2]
 )
