@@ -42,14 +42,15 @@ def build_file(
         _check_target(path, replace=replace)
         found = find_files(sources, ignore=[path, *filter(None, [metadata])])
         left_out = found.left_out + [str(sheet) for sheet in found.sheets if metadata]
+        sheets = {metadata: ""} if metadata else found.sheets
         with _new_database(path, memory_limit, replace=replace) as connection:
             steps = Steps(connection, asdict(settings), progress)
             connection.execute(read_sql("schema/tables"))
             recorded = {"format_version": FORMAT_VERSION, "built_by": f"phrasebase {version('phrasebase')}"}
-            write_settings(connection, recorded | asdict(settings))
+            write_settings(connection, recorded | asdict(settings) | {"sheets": [sheet.name for sheet in sheets]})
             definitions.install_folding(connection)
             loader = Loader(steps, settings.language, format, encoding and checked_encoding(encoding))
-            loader.load(found.texts, [metadata] if metadata else found.sheets)
+            loader.load(found.texts, sheets)
             annotation = {
                 f"has_{name}s": steps.value(f"SELECT count({name}) > 0 FROM lexicon") for name in ("tag", "lemma")
             }

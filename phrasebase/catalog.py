@@ -46,12 +46,13 @@ class Parameter:
             if self.required:
                 raise PhrasebaseError(f"{self.name} is missing. {self.help}")
             return self.default
-        if self.type == "integer" and hasattr(value, "__index__"):
+        if self.type == "integer" and hasattr(value, "__index__") and not isinstance(value, bool):
             value = operator.index(value)
         elif self.type == "number" and hasattr(value, "__float__") and math.isfinite(value):
             value = float(value)
         if (
             not isinstance(value, TYPES[self.type])
+            or isinstance(value, bool) != (self.type == "flag")
             or (isinstance(value, float) and not math.isfinite(value))
             or (self.choices and value not in self.choices)
             or (self.minimum is not None and value < self.minimum)  # type: ignore[operator]
@@ -79,6 +80,7 @@ class Query:
     parameters: Mapping[str, Parameter]
     formulas: Mapping[str, str]  # SQL for each $name that may be left to follow from the others.
     examples: tuple[str, ...] = ()
+    if_empty: str = ""  # What may explain an empty result.
     needs: str | None = None  # Annotation without which it cannot run.
     top_is_no_limit_with: str = ""  # A parameter that gives top another meaning.
 
@@ -144,11 +146,14 @@ def common_parameters() -> dict[str, dict[str, Any]]:
 
 def read_query(path: Path) -> Query:
     """Parse a query file: a TOML header in a comment, then one SELECT with $parameters."""
-    with plain_errors():
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
+    try:
+        with plain_errors():
+            text = path.read_text(encoding="utf-8-sig")
+    except UnicodeError:
+        raise PhrasebaseError(f"{path} is not in UTF-8, as a query file must be. Save it so.") from None
     parts = HEADER.match(text)
     common = common_parameters()
-    body = (parts["body"] if parts else text).strip().removesuffix(";")
+    body = re.sub(r";(\s*--[^\n']*)*\s*\Z", "", parts["body"] if parts else text).strip()
     try:
         header = tomllib.loads(parts["header"]) if parts else {}
         own = header.pop("parameters", {})

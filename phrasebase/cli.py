@@ -16,7 +16,7 @@ from phrasebase.corpus import Corpus
 from phrasebase.errors import PhrasebaseError, plain_errors
 from phrasebase.settings import Settings
 from phrasebase.terminal.queries import Database, Format, Output, command_for
-from phrasebase.terminal.showing import note, progress_bar, show, summarise_build
+from phrasebase.terminal.showing import note, opened, progress_bar, show, summarise_build
 
 Replace = Annotated[bool, typer.Option("--replace", help="Overwrite what has this name already.")]
 
@@ -92,15 +92,15 @@ def demo(
 
 def info(db: Database, format: Format = None, output: Output = None) -> None:
     """Show a corpus's size, settings, metadata and saved subcorpora."""
-    with Corpus(db) as corpus:
-        show(corpus, corpus.info().stream(), format, output)
+    with opened(db, output) as corpus:
+        show(corpus.info().stream(), format, output)
 
 
 def check(db: Database, format: Format = None, output: Output = None) -> None:
     """Test that a corpus's tables agree with each other."""
-    with Corpus(db) as corpus:
+    with opened(db, output) as corpus:
         result = corpus.check()
-        show(corpus, result.stream(), format, output)
+        show(result.stream(), format, output)
     if any(result["faults"]):
         raise PhrasebaseError(f"{db} fails the checks that show faults. Build it again from its texts.")
     note(f"{db} passes all {len(result)} checks.")
@@ -121,7 +121,7 @@ def subcorpus(
             corpus.save_subcorpus(name, condition, replace=replace)
         elif name is not None:
             corpus.remove_subcorpus(name)
-        show(corpus, corpus.subcorpora().stream(), None)
+        show(corpus.subcorpora().stream(), None)
 
 
 def sql(
@@ -135,7 +135,7 @@ def sql(
     output: Output = None,
 ) -> None:
     """Run SQL on a corpus."""
-    with Corpus(db, write=write) as corpus:
+    with opened(db, output, write=write) as corpus:
         if statement is None and sys.stdin.isatty() and output is None:
             from phrasebase.terminal.prompt import interact
 
@@ -148,7 +148,7 @@ def sql(
         for number, stream in enumerate(corpus.script(statement)):
             if output and number:
                 raise PhrasebaseError(f"{output} holds the first result only. Give --output one SELECT at a time.")
-            show(corpus, stream, format, output)
+            show(stream, format, output)
 
 
 def install(db: Database, file: Annotated[Path, typer.Argument(metavar="FILE.sql", help="A query file.")]) -> None:

@@ -7,11 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
+import duckdb
 from duckdb import DuckDBPyConnection, StatementType
 
 from phrasebase import database, definitions, subcorpora, udfs
 from phrasebase.catalog import find_query, query_names
-from phrasebase.errors import PhrasebaseError, plain_errors
+from phrasebase.errors import PhrasebaseError, plain_errors, suggest
 from phrasebase.overview import overview
 from phrasebase.result import Result, Row, Stream
 from phrasebase.settings import Settings, read_settings
@@ -29,6 +30,7 @@ class Corpus:
         self.notes: list[str] = []  # What a build had to report.
         self._connection = database.connect(self.path, write=write)
         self._has_udfs = False
+        self._latest = object()  # Stands for the query whose rows the connection holds.
 
     def __enter__(self) -> Self:
         return self
@@ -45,10 +47,13 @@ class Corpus:
     @property
     def connection(self) -> DuckDBPyConnection:
         """The DuckDB connection, with the Python functions registered."""
+        self._register_udfs()
+        return self._connection
+
+    def _register_udfs(self) -> None:
         if not self._has_udfs:
             udfs.register(self._connection)
             self._has_udfs = True
-        return self._connection
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -86,6 +91,7 @@ class Corpus:
             raise PhrasebaseError(f"Too many arguments. Call it as {query.name}{query.signature()}.")
         values = query.values(dict(zip(required, arguments, strict=False)) | options)
         with plain_errors():
+            self._latest = object()
             if isinstance(within := values.get("within"), str):
                 values["within"] = subcorpora.checked_condition(self._connection, within)
             # Working out the defaults that depend on other arguments leaves plain values in the SQL,
@@ -93,6 +99,17 @@ class Corpus:
             for key, formula in query.formulas.items():
                 if values.get(key) is None:
                     ((values[key],),) = self.sql(f"SELECT {fill(formula, values)}")
+        if values.get("regex") and (pattern := values.get("matching")):
+            with plain_errors("The pattern is no regular expression"):
+                self._connection.execute(f"SELECT regexp_matches('', {literal(pattern)})")
+        if order_by is not None:
+            columns = self.sql(f"DESCRIBE {query.sql(values)}")["column_name"]
+            try:
+                self.sql(f"DESCRIBE {query.sql(values, order_by)}")
+            except PhrasebaseError as error:
+                raise PhrasebaseError(
+                    f'Cannot order by "{order_by}".{suggest(order_by, columns)} The columns are: {", ".join(columns)}.'
+                ) from error
         return query.sql(values, order_by)
 
     def sql(self, statement: str, parameters: Sequence[object] | dict[str, object] | None = None) -> Result:
@@ -101,16 +118,34 @@ class Corpus:
         return Result(tuple(stream.columns), [row for batch in stream.batches for row in batch], statement)
 
     def stream(self, statement: str, parameters: Sequence[object] | dict[str, object] | None = None) -> Stream:
-        """Like sql, but without holding all the rows in memory. The next query ends the stream."""
+        """Like sql, but without holding all the rows in memory. Read it to its end before the next query."""
         with plain_errors():
             connection = self.connection if udfs.are_mentioned(statement) else self._connection
-            connection.execute(statement, parameters)
-            return Stream(_distinct([column[0] for column in connection.description or ()]), self._batches())
+            self._latest = turn = object()
+            run = partial(database.interruptibly, connection, partial(connection.execute, statement, parameters))
+            try:
+                run()
+            except duckdb.CatalogException as error:
+                # A user's own macro or view may call the Python functions without the statement naming them.
+                if (
+                    self._has_udfs
+                    or not udfs.are_mentioned(str(error).split("!")[0])
+                    or ";" in statement.rstrip("; \n")
+                ):
+                    raise
+                self._register_udfs()
+                run()
+            return Stream(_distinct([column[0] for column in connection.description or ()]), self._batches(turn))
 
-    def _batches(self) -> Iterator[list[Row]]:
+    def _batches(self, turn: object) -> Iterator[list[Row]]:
         with plain_errors():
-            while batch := self._connection.fetchmany(BATCH_ROWS):
+            while self._latest is turn:
+                if not (
+                    batch := database.interruptibly(self._connection, partial(self._connection.fetchmany, BATCH_ROWS))
+                ):
+                    return
                 yield batch
+        raise PhrasebaseError("Another query cut this stream short. Open the corpus twice to run both at once.")
 
     def script(self, text: str) -> Iterator[Stream]:
         """Run statements one by one, and yield the rows of those that ask for rows."""
@@ -118,11 +153,8 @@ class Corpus:
             statements = self._connection.extract_statements(text)
         for statement in statements:
             stream = self.stream(statement.query)
-            if statement.type == StatementType.SELECT or list(stream.columns) not in (
-                ["Count"],
-                ["Success"],
-                [],
-            ):
+            is_receipt = list(stream.columns) in (["Count"], ["Success"], [])
+            if statement.type == StatementType.SELECT or not is_receipt:
                 yield stream
 
     def info(self) -> Result:
@@ -160,8 +192,9 @@ class Corpus:
     def install(self, path: PathName) -> None:
         """Store a query file of your own as a table macro. The corpus must be open with write=True."""
         query = find_query(Path(path))
-        if query.name.lower() in definitions.macro_names():
-            raise PhrasebaseError(f"{query.name} is the name of a built-in macro. Rename {path}.")
+        taken = self.sql("SELECT function_name FROM duckdb_functions() WHERE internal")["function_name"]
+        if query.name.lower() in {*taken, *definitions.macro_names()}:
+            raise PhrasebaseError(f"{query.name} is the name of a built-in function. Rename {path}.")
         with plain_errors():
             definitions.create(self._connection, query.macro())
 

@@ -1,7 +1,10 @@
 """Opening a corpus file, and saying plainly why when it cannot be opened."""
 
 import re
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
+from typing import TypeVar
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -10,6 +13,8 @@ from phrasebase import definitions
 from phrasebase.errors import PhrasebaseError, plain_errors
 from phrasebase.settings import FORMAT_VERSION, read_settings
 from phrasebase.sqltext import literal
+
+T = TypeVar("T")
 
 
 def attach(path: Path, options: str, **config: str) -> DuckDBPyConnection:
@@ -31,6 +36,24 @@ def attach(path: Path, options: str, **config: str) -> DuckDBPyConnection:
 def cursor(connection: DuckDBPyConnection) -> DuckDBPyConnection:
     """A second connection to the same corpus, for another thread."""
     return connection.cursor().execute("USE corpus")
+
+
+def interruptibly(connection: DuckDBPyConnection, work: Callable[[], T]) -> T:
+    """Do the work in another thread. A thread that is inside DuckDB can miss Ctrl-C until its query ends."""
+    with ThreadPoolExecutor(1) as pool:
+        future = pool.submit(work)
+        try:
+            while not future.done():
+                wait([future], timeout=0.1)
+        finally:
+            stop(connection, future)
+        return future.result()
+
+
+def stop(connection: DuckDBPyConnection, future: Future[T]) -> None:
+    while not future.done():
+        connection.interrupt()
+        wait([future], timeout=0.01)
 
 
 def open_file(path: Path, *, write: bool) -> DuckDBPyConnection:

@@ -53,8 +53,15 @@ def plain_errors(doing: str = "") -> Iterator[None]:
             raise PhrasebaseError(
                 "The corpus is open for reading only. To change it, add --write (in Python, write=True)."
             ) from error
-        # "Invalid Input" is how DuckDB labels the messages that our own SQL raises.
-        raise PhrasebaseError(prefix + re.sub(r"^Invalid Input Error: ", "", str(error))) from error
+        message = str(error)
+        if isinstance(error, duckdb.InvalidInputException):
+            # These are mostly raised by our own macros, whose SQL would only distract.
+            message = re.sub(r"^Invalid Input Error: |\s+LINE \d+:.*", "", message, flags=re.DOTALL)
+        raise PhrasebaseError(prefix + message) from error
+    except RuntimeError as error:
+        if "Query interrupted" in str(error):
+            raise KeyboardInterrupt from None
+        raise
     except BrokenPipeError:
         raise
     except OSError as error:

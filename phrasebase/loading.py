@@ -1,7 +1,7 @@
 """The first half of a build: from files to documents, sentences and the lexicon."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -29,6 +29,11 @@ class Entry:
     syntax: Syntax
     metadata: dict[str, str]
 
+    def seen_from(self, folder: str) -> tuple[str, str] | None:
+        """Its name and file as a sheet in that folder of the corpus knows them, if it lies there."""
+        inside = self.file.name.startswith(folder)
+        return (self.name.removeprefix(folder), self.file.name.removeprefix(folder)) if inside else None
+
 
 @dataclass
 class Loader:
@@ -40,7 +45,7 @@ class Loader:
     sentence_metadata: dict[tuple[int, int], dict[str, str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
-    def load(self, files: Sequence[SourceFile], sheets: Sequence[Path]) -> None:
+    def load(self, files: Sequence[SourceFile], sheets: Mapping[Path, str]) -> None:
         self.steps.run("staging")
         problems = self._read(files)
         self.steps.progress("Tokenising", 0.1)
@@ -92,12 +97,12 @@ class Loader:
             for document_id, line, token in self.steps.run("untagged_tokens", first_id=first_id)
         ]
 
-    def _describe(self, sheets: Sequence[Path]) -> None:
+    def _describe(self, sheets: Mapping[Path, str]) -> None:
         """Stage the metadata of documents and sentences. A sheet overrules what the files say."""
         entries = self.entries
         own = {column.name: column for column in typed_columns([entry.metadata for entry in entries])}
-        for path in sheets:
-            sheet = read_sheet(path, [(entry.name, entry.file.name) for entry in entries])
+        for path, folder in sheets.items():
+            sheet = read_sheet(path, [entry.seen_from(folder) for entry in entries], self.encoding)
             self.notes += sheet.notes
             for column in sheet.columns:
                 own[column.name] = column.over(own[column.name]) if column.name in own else column
@@ -153,6 +158,10 @@ class Loader:
         self.notes.insert(0, f"Files read: {', '.join(f'{n:,} as {name}' for name, n in formats.items())}.")
         for encoding in sorted({entry.encoding for entry in files} - {"utf-8"}):
             names = [entry.file.name for entry in files if entry.encoding == encoding]
-            self.notes.append(f"Read as {encoding}: {some_of(names)}. If that is wrong, use --encoding.")
+            self.notes.append(
+                f"Read as {encoding}: {some_of(names)}. If that is wrong, name the right one with --encoding."
+            )
+        if repeated := [name for name, n in Counter(entry.name for entry in self.entries).items() if n > 1]:
+            self.notes.append(f"Names that several documents share: {some_of(repeated)}. source_file tells them apart.")
         if empty := self.steps.value("SELECT list(document ORDER BY document_id) FROM documents WHERE word_count = 0"):
             self.notes.append(f"Documents without words: {some_of(empty)}.")

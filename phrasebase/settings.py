@@ -32,7 +32,7 @@ class Settings:
             Parameter("frames", "flag", required=True),
             Parameter("numerals", required=True, choices=NUMERALS),
         ):
-            parameter.checked(getattr(self, parameter.name))
+            object.__setattr__(self, parameter.name, parameter.checked(getattr(self, parameter.name)))
 
 
 def read_settings(connection: DuckDBPyConnection) -> dict[str, Any]:

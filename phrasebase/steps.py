@@ -1,14 +1,14 @@
 """Running the SQL files of a build."""
 
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from phrasebase.database import cursor
+from phrasebase.database import cursor, interruptibly, stop
 from phrasebase.errors import plain_errors
 from phrasebase.sqltext import fill, read_sql
 
@@ -26,7 +26,7 @@ class Steps:
         """Run sql/build/NAME.sql, and return the rows of its last statement."""
         sql = fill(read_sql(f"sql/build/{name}"), {**self.constants, **values})
         with plain_errors(f"The build failed at its step {name}"):
-            return self.connection.execute(sql).fetchall()
+            return interruptibly(self.connection, lambda: self.connection.execute(sql).fetchall())
 
     @contextmanager
     def alongside(self, work: Callable[["Steps"], object]) -> Iterator[None]:
@@ -37,9 +37,7 @@ class Steps:
                 yield
                 done.result()
             finally:
-                while not done.done():
-                    second.interrupt()
-                    wait([done], timeout=0.01)
+                stop(second, done)
 
     def value(self, sql: str) -> Any:
         return self.connection.execute(sql).fetchall()[0][0]

@@ -43,6 +43,13 @@ def define_metadata_view(connection: DuckDBPyConnection) -> None:
 def checked_condition(connection: DuckDBPyConnection, within: str, option: str = "--within") -> str:
     """The condition as SQL, once it is known to make sense and to select some words."""
     condition = identifier(within) if within in saved(connection) else within
+    if not within.strip():
+        raise PhrasebaseError(f"{option} is empty. Give a condition, or leave it out for the whole corpus.")
+    if re.search(r"\b(random|uuid\w*)\s*\(|\busing\s+sample\b", re.sub("'[^']*'", "", within), re.IGNORECASE):
+        raise PhrasebaseError(
+            f"{option} would select other text each time it is read. For a fixed random half, write:"
+            " md5_number(document) % 2 = 0"
+        )
     try:
         kinds = connection.execute(
             f"FROM query({literal(f'SELECT ({condition}{chr(10)}) FROM main.metadata LIMIT 0')})"
@@ -71,6 +78,11 @@ def _complaint(connection: DuckDBPyConnection, within: str, option: str, error: 
     reserved = re.search(r'syntax error at or near "(\w+)"', error)
     if reserved and reserved[1].lower() in columns:
         return f'{reserved[1]} is a word of SQL. In {option}, write the column in double quotes: "{reserved[1]}".'
+    if re.search("Cannot (compare|mix) values of type", error):
+        return (
+            f"{option} {within!r} compares values of two types. Text and dates go in single quotes, as in"
+            " '1999-12-31', and numbers do not. phrasebase info shows each column's type."
+        )
     return f"{option} {within!r} is not a condition that works. {error.splitlines()[0].rstrip('.')}. {listing}"
 
 

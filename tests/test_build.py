@@ -74,10 +74,18 @@ def test_a_corpus_is_replaced_only_when_asked_and_only_by_a_whole_one(cli, folde
     assert "Add --replace" in cli("build", "c.duckdb", "other").err
     assert cli("build", "c.duckdb", "other", "picture.png", "--replace").status == 1
     assert snapshot(folder) == before
-    (folder / "c.duckdb.wal").write_bytes(b"")
     with phrasebase.build("c.duckdb", "other", replace=True) as corpus:
         assert everything(corpus) == {"grey": 1, "owl": 1}
     assert snapshot(folder).keys() == before.keys()
+
+
+def test_the_log_of_a_deleted_database_does_not_spoil_a_new_one(folder):
+    with duckdb.connect("c.duckdb") as old:
+        old.execute("PRAGMA disable_checkpoint_on_shutdown; CREATE TABLE words AS SELECT 1")
+    (folder / "c.duckdb").unlink()
+    assert (folder / "c.duckdb.wal").stat().st_size
+    with phrasebase.build("c.duckdb", "text*/*.txt") as corpus:
+        assert everything(corpus) == {"red": 1, "fox": 1}
 
 
 def test_an_interrupted_build_leaves_nothing(folder):

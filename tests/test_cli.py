@@ -1,7 +1,9 @@
 import json
 import shutil
+import signal
 import subprocess
 import sys
+import time
 
 import duckdb
 import pytest
@@ -44,6 +46,9 @@ def test_a_table_does_not_pass_escape_codes_to_the_terminal(small, cli):
         (["--matching", "ow", "--n", 3], []),
         (["--matching", "^(red|GREY) [a-z]+$", "--regex"], ["red fox", "grey owl"]),
         (["--matching", "'); DROP TABLE x; -- ("], []),
+        (["--matching", r"^the \S+ fox$", "--regex"], ["the red fox"]),
+        (["--matching", "hill, the", "--punctuation", "keep", "--min-frequency", 1], ["hill , the"]),
+        (["--matching", "Red/J|Owl/N", "--attribute", "word/tag"], ["red/J", "owl/N"]),
         (["--tags", "J N"], ["red fox", "grey owl"]),
         (["--min-documents", 2], ["red fox", "of the"]),
         (["--within", "party = 'Tory' -- a comment", "--min-frequency", 2], ["of the"]),
@@ -68,9 +73,13 @@ def test_a_frame_pattern_with_its_slot_at_the_edge_finds_that_frame(small):
         (["ngrams", "--within", "year"], "true or false"),
         (["ngrams", "--within", "year <"], "not a condition"),
         (["ngrams", "--within", "year = 'x'"], "not a condition"),
-        (["ngrams", "--within", "true); SELECT (true"], "--within"),
+        (["ngrams", "--within", "true); SELECT (true"], "not a condition that works"),
+        (["ngrams", "--within", "random() < 0.5"], "other text each time"),
+        (["ngrams", "--within", "party > 5"], "two types"),
+        (["ngrams", "--order-by", "frequncy"], 'Did you mean "frequency"?'),
+        (["ngrams", "--n", 1, "--matching", "of the"], "n cannot be 1"),
         (["ngrams", "--n", 0], "n must be a whole number from 1 to 32"),
-        (["ngrams", "--matching", "(", "--regex"], "missing )"),
+        (["ngrams", "--matching", "(", "--regex"], "no regular expression"),
         (["ngrams", "--output", "x.pdf"], "End its name in one of"),
         (["frames", "--n", 1], "at least two"),
         (["fillers", "no slot"], "exactly one *"),
@@ -84,6 +93,7 @@ def test_a_frame_pattern_with_its_slot_at_the_edge_finds_that_frame(small):
 def test_mistakes_get_a_message(small, cli, arguments, message):
     outcome = cli(arguments[0], small.path, *arguments[1:])
     assert outcome.status == 1 and message in outcome.err and not outcome.out
+    assert arguments[0] == "sql" or "LINE" not in outcome.err
 
 
 def test_shown_sql_runs_as_it_stands(small, cli, copy):
@@ -92,9 +102,30 @@ def test_shown_sql_runs_as_it_stands(small, cli, copy):
         assert [row[:2] for row in bare.execute(shown).fetchall()] == [("the * of", 2)]
 
 
-def test_a_result_never_overwrites_the_corpus(cli, copy):
+def test_a_result_never_overwrites_the_corpus(cli, copy, small):
     assert cli("ngrams", copy, "--format", "csv", "--output", copy).status == 1
     assert cli("check", copy).status == 0
+    for source in ("a.txt", "metadata.csv"):
+        assert "its sources" in cli("ngrams", copy, "--output", small.path.parent / source).err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_stops_a_query_quietly(small):
+    script = "SELECT 1; SELECT sum(hash(range)) FROM range(1000000000000)"
+    with subprocess.Popen(
+        [*COMMAND, "sql", small.path, script],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A background job inherits it as ignored.
+    ) as process:
+        process.stdout.readline()
+        time.sleep(0.3)
+        process.send_signal(signal.SIGINT)
+        try:
+            assert b"Traceback" not in process.communicate(timeout=20)[1]
+        finally:
+            process.kill()
+    assert process.returncode == 130
 
 
 def test_saved_subcorpora_work_everywhere(cli, copy):

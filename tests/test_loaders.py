@@ -99,6 +99,16 @@ def test_what_is_no_text_is_left_out_and_reported(make):
     assert "Documents without words: empty.txt." in corpus.notes
 
 
+def test_a_text_about_cats_is_a_text(make):
+    assert everything(make({"cats.txt": "dogs hate", "dogs.txt": "cats"})) == {"dogs": 1, "hate": 1, "cats": 1}
+
+
+def test_german_ordinals_end_no_sentence(make):
+    assert sentences(make("Am 3. Mai kam z. B. Regen. Es war 1990. Dann", language="de")) == [
+        "Am 3. Mai kam z. B. Regen.", "Es war 1990.", "Dann",
+    ]  # fmt: skip
+
+
 def test_an_encoding_can_be_named(make):
     corpus = make("Привет мир".encode("koi8-r"), encoding="koi8-r")
     assert everything(corpus) == {"привет": 1, "мир": 1}

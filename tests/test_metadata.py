@@ -46,6 +46,9 @@ def test_a_sheet_means_the_same_however_it_was_saved(tmp_path, text):
         ("file,x\na,Smith, John\nb,Jones", "line 2: this row has more cells"),
         ('file,x\na,"open\nb,2\n', "quotation mark"),
         ("file,day\na,01/02/2020\nb,03/04/2020", "01/02/2020 may have the day or the month first"),
+        ('x,file,y\n1,a,"open\n2,b,shut\n', "quotation mark"),
+        ("x,y\na,b\nb,a", "two columns could name the documents"),
+        ("file\tsize\na\t1,250\nb\t2,500", "1,250 may be a fraction or in the thousands"),
         ("file;size\na;1.234\nb;5.678", "1.234 may be a fraction or in the thousands"),
     ],
 )
@@ -75,14 +78,16 @@ def test_unmatched_rows_and_documents_are_reported(tmp_path):
         (["Whig", "NA"], "VARCHAR", ["Whig", None]),
         (["１８４０", "#DIV/0!"], "BIGINT", [1840, None]),
         (["1,200", "-3"], "BIGINT", [1200, -3]),
-        (["1.1", "1.10"], "VARCHAR", ["1.1", "1.10"]),
+        (["1.1", "1.10", "2"], "VARCHAR", ["1.1", "1.10", "2"]),
+        (["Ann", "Nan", "Null"], "VARCHAR", ["Ann", "Nan", "Null"]),
+        (["3", "nan", "NULL"], "BIGINT", [3, None, None]),
         (["1.2.3", "2.0.1"], "VARCHAR", ["1.2.3", "2.0.1"]),
         (["12345678901234567890"], "VARCHAR", ["12345678901234567890"]),
         (["1850", "c. 1860"], "VARCHAR", ["1850", "c. 1860"]),
     ],
 )
 def test_a_type_never_changes_a_value(cells, kind, values):
-    column = typed_column("x", cells, strict=True)
+    column = typed_column("x", cells, ",")
     assert (column.type, column.values) == (kind, values)
 
 
@@ -93,9 +98,25 @@ def test_a_stray_row_does_not_decide_a_type_and_a_stray_value_is_named(tmp_path)
     assert 'because of values such as "c. 1870"' in found.notes[1]
 
 
+def test_row_numbers_are_not_taken_for_numbered_files(tmp_path):
+    found = sheet(tmp_path, 'rank\tfile\twho\n1\t2\t"Two" he said\n2\t1\tone', [("1.txt", "1.txt"), ("2.txt", "2.txt")])
+    assert found.columns[2].values == ["one", '"Two" he said']
+
+
+def test_each_folder_may_have_its_own_sheet(make):
+    corpus = make({"NA/a.txt": "x", "NA/metadata.csv": "file,v\na,1", "b/a.txt": "y", "b/metadata.csv": "file,v\na,2"})
+    assert corpus.sql("SELECT folder, v FROM documents ORDER BY v").rows == [("NA", 1), ("b", 2)]
+
+
+def test_a_named_encoding_covers_the_sheet(make):
+    for sheet_encoding in ("cp1250", "utf-8"):
+        corpus = make({"a.txt": "x", "metadata.csv": "file,town\na,Łódź".encode(sheet_encoding)}, encoding="cp1250")
+        assert corpus.sql("FROM documents")["town"] == ["Łódź"]
+
+
 def test_a_year_without_its_century_is_not_guessed():
     with pytest.raises(Ambiguous, match="no century"):
-        typed_column("x", ["31/12/45"], strict=True)
+        typed_column("x", ["31/12/45"], ",")
 
 
 def test_folders_and_sheets_become_typed_columns(make):

@@ -1,4 +1,5 @@
 import inspect
+import shutil
 
 import pytest
 
@@ -44,3 +45,19 @@ def test_two_corpora_and_their_python_functions_keep_apart(small, make):
     other = make("one two. " * 3)
     assert other.sql("SELECT ngram FROM bigram_tests")["ngram"] == ["one two"]
     assert small.connection.execute("SELECT frequency FROM bigram_tests WHERE ngram = 'red fox'").fetchall() == [(4,)]
+
+
+def test_a_stream_that_another_query_cut_short_says_so(small):
+    stream = small.stream("FROM range(25000)")
+    next(stream.batches)
+    small.sql("SELECT 1")
+    with pytest.raises(PhrasebaseError, match="cut this stream short"):
+        next(stream.batches)
+
+
+def test_a_users_macro_can_call_the_python_functions(small, tmp_path):
+    copy = shutil.copy(small.path, tmp_path)
+    with phrasebase.open(copy, write=True) as corpus:
+        corpus.sql("CREATE MACRO mine(z) AS normal_p(z)")
+    with phrasebase.open(copy) as corpus:
+        assert corpus.sql("SELECT mine(0)").rows == [(1.0,)]

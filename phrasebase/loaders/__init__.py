@@ -28,4 +28,9 @@ def recognise(path: Path, text: str) -> str:
         raise Malformed(
             f"{path.suffix} files are not supported. Save it as plain text, or read it as it is with --format text."
         )
+    lines = text[:5000].strip().split("\n")
+    if re.match(r"<[?!]?[a-z][^<>]*>", lines[0], re.IGNORECASE) and sum(line.startswith("<") for line in lines) > 2:
+        raise Malformed("this is markup. Save it as plain text, or read it as it is with --format text.")
+    if len(lines) > 2 and all(re.fullmatch(r"(\S+(\t\S+)+)?", line) for line in lines[:-1]):
+        raise Malformed("this has a token a line, in columns. Convert it to CoNLL-U or to word/tag.")
     return "tagged" if looks_tagged(text) else "text"

@@ -1,12 +1,18 @@
 """Giving metadata, which arrives as text, real names and types."""
 
+import functools
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
 
-MISSING = {"", "na", "n/a", "nan", "null", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!"}
+from phrasebase.errors import PhrasebaseError
+
+MISSING = {"", "NA", "N/A", "n/a", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"}
+# These mean a missing value among numbers or dates, but are words or names among text.
+MISSING_NUMBER = {"na", "nan", "null", "none", "-", "?"}
+MOST_COLUMNS = 500
 MONTHS = "january february march april may june july august september october november december".split()
 
 
@@ -25,7 +31,7 @@ class Column:
         values = [theirs if ours is None else ours for ours, theirs in zip(self.values, other.values, strict=True)]
         if self.type == other.type:
             return Column(self.name, self.type, values)
-        return typed_column(self.name, ["" if value is None else str(value) for value in values], strict=False)
+        return typed_column(self.name, ["" if value is None else str(value) for value in values])
 
 
 def column_name(heading: str) -> str:
@@ -42,37 +48,48 @@ def unused_name(name: str, taken: Collection[str], prefix: str) -> str:
 
 
 def typed_columns(records: Sequence[Mapping[str, str]]) -> list[Column]:
-    """One column for each key of the records. What is ambiguous stays text."""
+    """One column for each key of the records. What is ambiguous stays text, and only what is empty is missing."""
     columns: dict[str, list[str]] = {}
+    names = functools.cache(column_name)
     for place, record in enumerate(records):
         for key, value in record.items():
-            if key not in columns:
-                columns[key] = [""] * len(records)
-            columns[key][place] = value
-    return [typed_column(key, values, strict=False) for key, values in columns.items()]
+            if names(key) not in columns:
+                if len(columns) == MOST_COLUMNS:
+                    raise PhrasebaseError(
+                        f'The texts have over {MOST_COLUMNS} kinds of metadata, such as "{key}". Remove the stray ones.'
+                    )
+                columns[names(key)] = [""] * len(records)
+            columns[names(key)][place] = value
+    return [typed_column(name, values) for name, values in columns.items()]
 
 
-def typed_column(heading: str, cells: Sequence[str], *, strict: bool, decimal_comma: bool = False) -> Column:
-    """The narrowest type that holds every value without changing it: 007 is text."""
-    distinct = {cell.strip() for cell in cells}
-    present = {value for value in distinct if value.lower() not in MISSING}
-    if present and "NA" in distinct and all(re.fullmatch("[A-Z]{2,3}", value) for value in present):
-        present.add("NA")  # Among codes such as EU and ZA, it is one more.
+def typed_column(heading: str, cells: Sequence[str], separator: str | None = None) -> Column:
+    """The narrowest type that holds every value without changing it: 007 is text.
+
+    Cells of a sheet come with its separator. There NA is a missing value, and an ambiguous one is an error.
+    """
+    texts = {cell.strip() for cell in cells} - {""}
+    is_codes = all(re.fullmatch("[A-Z]{2,3}", text) for text in texts - MISSING) and texts - MISSING
+    if separator:
+        texts -= MISSING - ({"NA"} if is_codes else set())  # Among codes such as EU and ZA, NA is one more.
+    present = {text for text in texts if text not in MISSING and text.lower() not in MISSING_NUMBER}
     # Japanese and Chinese keyboards type digits at full width.
     plain = {value: unicodedata.normalize("NFKC", value) if re.search("[０-９]", value) else value for value in present}
     readers: list[Callable[[], tuple[str, Mapping[str, object]] | None]] = [
         lambda: _booleans(present),
-        lambda: _numbers(set(plain.values()), decimal_comma),
+        lambda: _numbers(set(plain.values()), separator),
         lambda: _dates(set(plain.values())),
     ]
     try:
         reading = next(filter(None, (read() for read in readers)), None) if present else None
     except Ambiguous:
-        if strict:
+        if separator:
             raise
         reading = None
     kind = reading[0] if reading else "VARCHAR"
-    values = {v: reading[1][plain[v]] if reading else unicodedata.normalize("NFC", v) for v in present}
+    values = (
+        {v: reading[1][plain[v]] for v in present} if reading else {v: unicodedata.normalize("NFC", v) for v in texts}
+    )
     return Column(column_name(heading), kind, [values.get(cell.strip()) for cell in cells])
 
 
@@ -93,28 +110,30 @@ def _booleans(values: Collection[str]) -> tuple[str, dict[str, bool]] | None:
     return None
 
 
-def _numbers(values: Collection[str], decimal_comma: bool) -> tuple[str, Mapping[str, object]] | None:
+def _numbers(values: Collection[str], separator: str | None) -> tuple[str, Mapping[str, object]] | None:
     """Read with a decimal point or a decimal comma. Where both work, the sheet's separator decides."""
-    for point, group in ((",", "."), (".", ",")) if decimal_comma else ((".", ","), (",", ".")):
+    for point, group in ((",", "."), (".", ",")) if separator == ";" else ((".", ","), (",", ".")):
         grouping = f"[{group} \u00a0\u202f']"
         whole = rf"0|[1-9][0-9]{{0,14}}|[1-9][0-9]{{0,2}}(?:{grouping}[0-9]{{3}}){{1,4}}"
         if not all(
             re.fullmatch(rf"[-+−]?(?:{whole})(?:[{point}][0-9]+(?:[eE][-+]?[0-9]{{1,2}})?)?", v) for v in values
         ):
             continue
-        dotted = [value for value in values if "." in value]
-        if decimal_comma and dotted and all(re.fullmatch(r"\W?[1-9][0-9]{0,2}(\.[0-9]{3})?", v) for v in values):
-            raise Ambiguous(f"{min(dotted)} may be a fraction or in the thousands. Use a decimal comma, or no dot")
+        # The separator settles what 1,234 and 1.234 mean only as far as this.
+        doubtful = {";": ".", "\t": ",", "|": ","}.get(separator or "")
+        marked = [value for value in values if doubtful and doubtful in value]
+        if marked and all(re.fullmatch(rf"\W?[1-9][0-9]{{0,2}}([{doubtful}][0-9]{{3}})?", v) for v in values):
+            raise Ambiguous(
+                f"{min(marked)} may be a fraction or in the thousands. Write it without the thousands separator,"
+                " or with a fourth decimal"
+            )
         numbers = {v: float(re.sub(grouping, "", v).replace(point, ".").replace("−", "-")) for v in values}
         if all(number.is_integer() and abs(number) < 1e15 for number in numbers.values()):
             return "BIGINT", {value: int(number) for value, number in numbers.items()}
         # Section numbers such as 1.1 and 1.10 are different labels, but would be one number.
-        return ("DOUBLE", numbers) if len(set(numbers.values())) == len(numbers) or not _are_labels(values) else None
+        fractions = [number for number in numbers.values() if not number.is_integer()]
+        return ("DOUBLE", numbers) if len(set(fractions)) == len(fractions) else None
     return None
-
-
-def _are_labels(values: Iterable[str]) -> bool:
-    return all(re.fullmatch(r"[0-9]+\.[1-9][0-9]?", value) for value in values)
 
 
 def _dates(values: Collection[str]) -> tuple[str, Mapping[str, object]] | None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from phrasebase.loaders.document import Document, Malformed, Syntax, annotated_token
 
-COMMENT = re.compile(r"#\s*(?P<key>[^=]*?)\s*(?:=\s*(?P<value>.*?))?\s*")
 DOCUMENT_KEY = re.compile(r"(?:newdoc[ _]|meta::)(.+)")
 SENTENCE_KEY = re.compile(r"sent_id|parallel_id|text_.*|translit|speaker.*|addressee")
 
@@ -45,8 +44,9 @@ def _sentences(text: str) -> Iterator[_Sentence]:
         if sentence.rows:
             yield sentence
             sentence = _Sentence()
-        if comment := COMMENT.fullmatch(line):
-            sentence.comments[comment["key"]] = comment["value"] or ""
+        if line.startswith("#"):
+            key, _, value = line[1:].partition("=")
+            sentence.comments[key.strip()] = value.strip()
 
 
 def _chunks(rows: list[tuple[int, list[str]]]) -> str:

@@ -2,6 +2,7 @@
 
 import codecs
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import chardet
@@ -21,13 +22,18 @@ def checked_encoding(encoding: str) -> str:
     return encoding
 
 
-def decode(path: Path | None, encoding: str | None = None) -> tuple[str, str]:
+def decode(path: Path | None, encoding: str | None = None, among: Sequence[str] | None = None) -> tuple[str, str]:
     """The text of a file or of standard input, with line feeds as line ends, and the name of its encoding."""
     try:
         data = path.read_bytes() if path else sys.stdin.buffer.read()
     except OSError as error:
         raise Malformed(f"{error.strerror}. Check its name, and that you may read it.") from error
-    encoding = encoding or chardet.detect(data, max_bytes=len(data) + 1, exclude_encodings=NEVER_GUESSED)["encoding"]
+    encoding = (
+        encoding
+        or chardet.detect(
+            data, max_bytes=len(data) + 1, include_encodings=among or None, exclude_encodings=NEVER_GUESSED
+        )["encoding"]
+    )
     try:
         text = data.decode(encoding) if encoding else ""
     except UnicodeError as error:

@@ -1,5 +1,6 @@
 """Finding the texts among the paths that a user names."""
 
+import glob
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from phrasebase.errors import PhrasebaseError
 
-SHEET = re.compile(r"metadata\.[ct]sv|cats\.txt", re.IGNORECASE)
+SHEET = re.compile(r"metadata\.[ct]sv", re.IGNORECASE)
 ABOUT_THE_CORPUS = re.compile(
     r"(?i:read_?me|licen[cs]e|copying)(\.(?i:txt|md|rst))?|CONTENTS|CITATION(\.\w+)?"
     r"|(?i:.*\.duckdb(\.wal)?|thumbs\.db|desktop\.ini)|~\$.*"
@@ -32,7 +33,7 @@ class SourceFile:
 @dataclass
 class Found:
     texts: list[SourceFile] = field(default_factory=list)
-    sheets: list[Path] = field(default_factory=list)
+    sheets: dict[Path, str] = field(default_factory=dict)  # Each with the folder that it describes.
     left_out: list[str] = field(default_factory=list)
 
 
@@ -40,25 +41,37 @@ def find_files(paths: Sequence[Path], ignore: Sequence[Path] = ()) -> Found:
     """A file that is named is always a text. In a folder, hidden files and notes about the corpus are not."""
     if not paths:
         raise PhrasebaseError("Name at least one file or folder of texts.")
-    for path in paths:
-        if not path.exists():
-            raise PhrasebaseError(f"{path} does not exist. Check the spelling, and the folder that you are in.")
+    paths = [match for path in paths for match in _matches(path)]
     root = _common_folder(paths)
-    found, seen = Found(), {path.resolve() for path in ignore}
-    for given in paths:
-        for path in _walk(given, seen):
-            name = _printable(Path(os.path.abspath(path)).relative_to(root).as_posix() if root else path.as_posix())
-            if path == given:
-                found.texts.append(SourceFile(path, name))
-            elif SHEET.fullmatch(path.name):
-                found.sheets.append(path)
-            elif _is_hidden(path) or ABOUT_THE_CORPUS.fullmatch(path.name):
-                found.left_out.append(name)
-            else:
-                found.texts.append(SourceFile(path, name))
+    named = {path for path in paths if not path.is_dir()}
+    found, seen = Found(), {os.path.realpath(path) for path in ignore}
+    for path in (path for given in paths for path in _walk(given, seen)):
+        name = _printable(Path(os.path.abspath(path)).relative_to(root).as_posix() if root else path.as_posix())
+        if path in named:
+            found.texts.append(SourceFile(path, name))
+        elif SHEET.fullmatch(path.name) or _lists_categories(path):
+            found.sheets[path] = name.removesuffix(path.name)
+        elif _is_hidden(path) or ABOUT_THE_CORPUS.fullmatch(path.name):
+            found.left_out.append(name)
+        else:
+            found.texts.append(SourceFile(path, name))
     if not found.texts:
         raise PhrasebaseError(f"There are no texts in {', '.join(map(str, paths))}. Name a folder that has some.")
     return found
+
+
+def _matches(path: Path) -> list[Path]:
+    """The shells of Windows leave wildcards to the program."""
+    matches = [path] if path.exists() else sorted(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207
+    if not matches:
+        raise PhrasebaseError(f"{path} does not exist. Check the spelling, and the folder that you are in.")
+    return matches
+
+
+def _lists_categories(path: Path) -> bool:
+    """NLTK's cats.txt begins with the name of a file beside it; a text about cats does not."""
+    words = path.read_bytes()[:200].decode("latin-1").split() if path.name == "cats.txt" else []
+    return bool(words) and words[0].isprintable() and (path.parent / words[0]).is_file()
 
 
 def _common_folder(paths: Sequence[Path]) -> Path | None:
@@ -69,9 +82,9 @@ def _common_folder(paths: Sequence[Path]) -> Path | None:
         return None
 
 
-def _walk(path: Path, seen: set[Path], *, named: bool = True) -> Iterator[Path]:
+def _walk(path: Path, seen: set[str], *, named: bool = True) -> Iterator[Path]:
     """Files in name order, each once, however many links lead to it. A hidden folder is not entered."""
-    real = path.resolve()
+    real = os.path.realpath(path)
     if real in seen:
         return
     seen.add(real)

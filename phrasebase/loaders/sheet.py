@@ -5,14 +5,16 @@ import io
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from phrasebase.errors import PhrasebaseError, some_of
-from phrasebase.loaders.columns import Ambiguous, Column, doubt, typed_column, unused_name
+from phrasebase.loaders.columns import MOST_COLUMNS, Ambiguous, Column, column_name, doubt, typed_column, unused_name
 from phrasebase.loaders.decoding import decode
 from phrasebase.loaders.document import Malformed
+
+KEY_HEADING = re.compile(r"file|path|doc|text|^id$|^$", re.IGNORECASE)
 
 Row = tuple[int, list[str]]  # A line number and its cells.
 
@@ -26,32 +28,34 @@ class Sheet:
 class Index:
     """Finds the documents that a key names, with or without its folders, extension or capitals."""
 
-    def __init__(self, documents: Sequence[tuple[str, str]]) -> None:
-        self.names = [name for name, _ in documents]
-        self.files = [file for _, file in documents]
+    def __init__(self, documents: Sequence[tuple[str, str] | None]) -> None:
+        self.documents = documents
         self.exact: dict[str, list[int]] = defaultdict(list)
-        self.loose: dict[str, list[int]] = defaultdict(list)
-        for place, (name, file) in enumerate(documents):
-            for label in {name, file}:
-                self.exact[label].append(place)
-            for alias in {_loose(name), *_endings(_loose(file)), *_endings(_stem(_loose(file)))}:
-                self.loose[alias].append(place)
+        self.whole: dict[str, list[int]] = defaultdict(list)
+        self.partial: dict[str, list[int]] = defaultdict(list)
+        for place, document in enumerate(documents):
+            if document:
+                name, file = map(_loose, document)
+                for label in set(document):
+                    self.exact[label].append(place)
+                for alias in {name, file, _stem(file)}:
+                    self.whole[alias].append(place)
+                for alias in {*_endings(file)[1:], *_endings(_stem(file))[1:]}:
+                    self.partial[alias].append(place)
 
     def find(self, key: str) -> list[int]:
-        if key in self.exact:
-            return self.exact[key]
         folded = _loose(key)
-        for depth, ending in enumerate(_endings(folded)):
-            for alias in (ending, _stem(ending)):
-                # Folders in a key may be dropped only if they lie above the corpus folder.
-                places = [
-                    place
-                    for place in self.loose.get(alias, ())
-                    if depth == 0 or self.files[place].count("/") == ending.count("/")
-                ]
-                if places:
-                    return places
-        return []
+        # A key may leave out folders, or add those that lie above the corpus folder.
+        tries = [
+            (self.exact, key),
+            *((index, alias) for alias in (folded, _stem(folded)) for index in (self.whole, self.partial)),
+        ]
+        tries += [(self.whole, alias) for ending in _endings(folded)[1:] for alias in (ending, _stem(ending))]
+        return next((index[alias] for index, alias in tries if alias in index), [])
+
+    def names(self, places: Iterable[int], part: int = 0) -> list[str]:
+        """The names of these documents, or as part 1 their files."""
+        return [document[part] for place in places if (document := self.documents[place])]
 
 
 def _loose(key: str) -> str:
@@ -67,16 +71,20 @@ def _endings(path: str) -> list[str]:
     return ["/".join(parts[start:]) for start in range(len(parts))]
 
 
-def read_sheet(path: Path, documents: Sequence[tuple[str, str]]) -> Sheet:
-    """Match a sheet's rows to documents, which are given as pairs of name and file."""
+def read_sheet(path: Path, documents: Sequence[tuple[str, str] | None], encoding: str | None = None) -> Sheet:
+    """Match a sheet's rows to documents: pairs of name and file, or None for those that it is not about."""
     try:
-        return _read(path, Index(documents))
+        return _read(path, Index(documents), encoding)
     except Malformed as error:
         raise PhrasebaseError(error.in_file(path)) from error
 
 
-def _read(path: Path, index: Index) -> Sheet:
-    separator, rows, key = _best_reading(path, index)
+def _read(path: Path, index: Index, encoding: str | None) -> Sheet:
+    # Texts in a legacy encoding often come with a sheet in Unicode.
+    text, encoding = decode(path, among=encoding and ("utf-8", "utf-8-sig", "utf-16", encoding))
+    if path.name == "cats.txt":  # NLTK's layout: a name, a space and a category, with no header.
+        text = "\tgenre\n" + re.sub(r"(?m)^(\S+) +", r"\1\t", text)
+    separator, rows, key = _best_reading(text, index)
     header, body = _split_at_header(rows, key, index)
     row_of = _match(body, key, index)
     columns: list[Column] = []
@@ -86,48 +94,75 @@ def _read(path: Path, index: Index) -> Sheet:
         if not heading and (place == key or not any(cells)):
             continue
         try:
-            column = typed_column(heading, cells, strict=True, decimal_comma=separator == ";")
+            column = (
+                Column(column_name(heading), "VARCHAR", [cell or None for cell in cells])
+                if place == key
+                else typed_column(heading, cells, separator)
+            )
         except Ambiguous as error:
             raise Malformed(f'in the column "{heading}", {error}.') from error
         name = unused_name(column.name, [other.name for other in columns], "other_")
         columns.append(replace(column, name=name))
     used = set(row_of)
     spare = [row[key] or f"line {line}" for place, (line, row) in enumerate(body) if place not in used]
-    bare = [name for name, row in zip(index.names, row_of, strict=True) if row is None]
-    notes = [f"Metadata read from {path}.", *filter(None, map(doubt, columns))]
+    bare = index.names(place for place, row in enumerate(row_of) if row is None)
+    notes = [
+        f"Metadata read from {path}"
+        + (f", by its column {header[key]}" if header[key] else "")
+        + ("." if encoding == "utf-8" else f", as {encoding}."),
+        *filter(None, map(doubt, columns)),
+    ]
     notes += [f"Rows of {path.name} that name no document: {some_of(spare)}."] if spare else []
     notes += [f"Documents with no row in {path.name}: {some_of(bare)}."] if bare else []
     return Sheet(columns, notes)
 
 
-def _best_reading(path: Path, index: Index) -> tuple[str, list[Row], int]:
+def _best_reading(text: str, index: Index) -> tuple[str, list[Row], int]:
     """The separator, rows and key column that name the most documents."""
-    text, _ = decode(path)
-    if path.name.lower() == "cats.txt":  # NLTK's layout: a name, a space and a category, with no header.
-        text = "\tgenre\n" + re.sub(r"(?m)^(\S+) +", r"\1\t", text)
-    best: tuple[int, str, list[Row], int] = (0, "", [], 0)
+    readings, faults = [], []
     for separator in ",;\t|":
-        rows = _rows(text, separator)
-        for key in range(len(rows[0][1]) if rows else 0):
-            named = sum(bool(index.find(cell)) for cell in {row[key] for _, row in rows} if cell)
-            if named > best[0] and len(rows[0][1]) > 1:
-                best = (named, separator, rows, key)
-    if not best[0]:
-        raise Malformed(
-            f"no column names any of the documents, such as {some_of(index.names, 3)}. A metadata sheet needs"
-            " one column of file names and at least one other."
+        try:
+            rows = _rows(text, separator)
+        except Malformed as fault:
+            faults.append(fault)
+            continue
+        for key in range(len(rows[0][1]) if rows and len(rows[0][1]) > 1 else 0):
+            named = {line: found for line, row in rows if row[key] and (found := index.find(row[key]))}
+            if named:
+                # A column of row numbers can name numbered files by accident.
+                headed = any(KEY_HEADING.search(row[key]) for line, row in rows if line < min(named))
+                exact = sum(row[key] in index.exact for _, row in rows)
+                merit = len({found[0] for found in named.values()}), exact, headed
+                readings.append((merit, named, separator, rows, key))
+    if not readings:
+        raise (
+            faults[0]
+            if faults
+            else Malformed(
+                f"no column names any of the documents, such as {some_of(index.names(range(len(index.documents))), 3)}."
+                " A metadata sheet needs one column of file names and at least one other."
+            )
         )
-    return best[1:]
+    merit, named, separator, rows, key = max(readings, key=lambda reading: reading[0])
+    if any(other[0] == merit and other[1] != named for other in readings):
+        raise Malformed('two columns could name the documents, and they disagree. Head the right one "file".')
+    return separator, rows, key
 
 
-def _rows(text: str, separator: str) -> list[Row]:
+def _rows(text: str, separator: str, *, quoted: bool = True) -> list[Row]:
     """The rows that are not empty, all padded to one width."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(
+        io.StringIO(text), delimiter=separator, skipinitialspace=True, quotechar='"' if quoted else None, strict=True
+    )
     try:
         rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader if "".join(row).strip()]
     except csv.Error as error:
-        raise Malformed(f"{error}. Is a quotation mark left open?", reader.line_num) from error
+        if quoted and separator == "\t":  # Many programs write tabs with no quoting at all.
+            return _rows(text, separator, quoted=False)
+        raise Malformed("a quotation mark is left open, here or above. Close it.", reader.line_num) from error
     width = max((len(row) for _, row in rows), default=0)
+    if width > MOST_COLUMNS:
+        raise Malformed(f"the sheet has over {MOST_COLUMNS} columns. Remove those that are not needed.")
     return [(line, row + [""] * (width - len(row))) for line, row in rows]
 
 
@@ -146,24 +181,21 @@ def _split_at_header(rows: list[Row], key: int, index: Index) -> tuple[list[str]
                 "this row has more cells than the header. Put quotes around a value with a separator in it.",
                 line,
             )
-        for cell in row:
-            if any(index.find(re.split("[,;\t|]", part)[0]) for part in cell.split("\n")[1:] if part):
-                raise Malformed("a quotation mark above is left open, and swallows the rows after it.", line)
     return header, [(line, row) for line, row in body if row != header]
 
 
 def _match(body: list[Row], key: int, index: Index) -> list[int | None]:
     """For each document, which row of the body describes it."""
-    row_of: list[int | None] = [None] * len(index.names)
+    row_of: list[int | None] = [None] * len(index.documents)
     for place, (line, row) in enumerate(body):
         documents = index.find(row[key]) if row[key] else []
-        files = sorted({index.files[document] for document in documents})
+        files = sorted(set(index.names(documents, 1)))
         if len(files) > 1:
             raise Malformed(f'"{row[key]}" could be any of {some_of(files)}. Give its folder and extension.', line)
         for document in documents:
             if (earlier := row_of[document]) is not None:
                 raise Malformed(
-                    f"{index.names[document]} already has a row, on line {body[earlier][0]}. Keep one.", line
+                    f"{index.names([document])[0]} already has a row, on line {body[earlier][0]}. Keep one.", line
                 )
             row_of[document] = place
     return row_of

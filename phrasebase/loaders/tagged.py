@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from phrasebase.loaders.document import Document, Syntax
+from phrasebase.loaders.document import Document, Malformed, Syntax
 
 SAMPLE = 200
 
@@ -22,4 +22,7 @@ def looks_tagged(text: str) -> bool:
 
 
 def read_tagged(text: str, language: str) -> Iterator[Document]:
-    yield Document(text, _separator(text)[0])
+    separator, tokens = _separator(text)[0], text.split(maxsplit=SAMPLE)[:SAMPLE]
+    if len(tokens) > 3 and all(token.count(separator) > 1 for token in tokens):
+        raise Malformed(f'"{tokens[0]}" and the rest have more than a word and a tag. Convert them to CoNLL-U.')
+    yield Document(text, separator)

@@ -23,7 +23,7 @@ EVERYWHERE = "mr mrs messrs dr prof st vs viz cf etc"
 ABBREVIATIONS = {
     "en": "ms mme mlle jr sr esq capt lt lieut sgt gen col gov rev hon sen rep mt inc ltd co corp bros dept approx"
     " jan feb apr aug sept oct nov dec p pp v vol vols ch chap ibid &c",
-    "de": "bzw usw ca nr vgl ggf evtl sog hr fr mio mrd abs bd jh str inkl bspw",
+    "de": "bzw usw ca nr vgl ggf evtl sog hr fr mio mrd abs bd jh str inkl bspw z d u s",
     "fr": "mm mme mlle ste av apr env p pp vol chap",
     "es": "sr sra srta dra ud uds pág núm ej",
     "it": "sig dott ing avv ecc pag",
@@ -32,6 +32,9 @@ ABBREVIATIONS = {
     "ru": "г гг ул др пр стр см тыс руб",
     "tr": "doç vb bkz",
 }
+
+# Languages that write "3. Oktober". The stop is a mark there, but ends no sentence.
+DOTTED_ORDINALS = {"cs", "da", "de", "et", "fi", "hr", "hu", "nb", "no", "pl", "sk", "sl", "sr", "tr"}
 
 LETTER = r"[^\PL\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ]"
 # A number may have . and , inside; a word may have invisible joiners, but not begin with one.
@@ -79,6 +82,8 @@ def _sentence_end(language: str) -> regex.Pattern[str]:
     abbreviation = rf"{start}(?:{_abbreviations(language)}|{INITIAL}|(?:{CASED}\.)+{CASED}|(?i:ph\.d))\."
     closer = r"""(?:["'”’“‘»«›‹)\]」』）_*]|[^\S\n][»›”)\]](?=\s))"""
     gap = r"[^\S\n]+"
+    if language in DOTTED_ORDINALS:
+        abbreviation += rf"|{start}(?<![.,])\d{{1,2}}\."
     return regex.compile(
         # Starting with one plain class of characters lets the engine skim the text between them.
         r"[.!?…।॥؟۔։።。！？](?:"

@@ -28,14 +28,25 @@ def write_separated(stream: Stream, file: TextIO, separator: str) -> None:
         writer.writerows(batch)
 
 
+def _json_value(value: object) -> object:
+    """A user's own SQL can give what JSON lacks: NaN, dates, decimals, and maps with any keys."""
+    match value:
+        case None | str() | int():
+            return value
+        case float() | Decimal():
+            return float(value) if math.isfinite(value) else None
+        case list() | tuple():
+            return list(map(_json_value, value))
+        case dict():
+            return {str(key): _json_value(field) for key, field in value.items()}
+    return str(value)
+
+
 def write_json(stream: Stream, file: TextIO) -> None:
-    encode = json.JSONEncoder(
-        ensure_ascii=False, default=lambda v: float(v) if isinstance(v, Decimal) else str(v)
-    ).encode
+    encode = json.JSONEncoder(ensure_ascii=False).encode
     file.write("[")
     for number, row in enumerate(chain.from_iterable(stream.batches)):
-        # JSON has no NaN or infinity, which a user's own SQL can produce.
-        values = (None if isinstance(value, float) and not math.isfinite(value) else value for value in row)
+        values = map(_json_value, row)
         file.write((",\n" if number else "\n") + encode(dict(zip(stream.columns, values, strict=True))))
     file.write("\n]\n")
 
@@ -67,7 +78,7 @@ def _defused(row: Row) -> Row:
 def save(stream: Stream, path: Path, format: str | None = None) -> None:
     """Write the file whole or not at all, in the format given or else the one its extension names."""
     format = format or EXTENSIONS.get(path.suffix.lower())
-    if format is None or path.suffix.lower() in (".duckdb", ".wal"):
+    if format is None or path.suffix.lower() in (".duckdb", ".wal", ".xlsx", ".parquet"):
         raise PhrasebaseError(f"Cannot write a result to {path}. End its name in one of {', '.join(EXTENSIONS)}.")
     for_spreadsheet = format in ("csv", "tsv")
     if for_spreadsheet:

@@ -49,10 +49,13 @@ def interact(corpus: Corpus, format: str | None) -> None:
             text = session.prompt("sql> ")
             if text.strip(" ;").lower() in ("exit", "quit", ".exit", ".quit", r"\q"):
                 return
+            if text.strip(" ;").lower() in ("help", "?") or text.startswith((".", "\\")):
+                note(GREETING)
+                continue
             while text.strip() and not is_complete(text):
                 text += "\n" + session.prompt("...> ")
             for stream in corpus.script(text):
-                show(corpus, stream, format)
+                show(stream, format)
         except PhrasebaseError as error:
             note(str(error))
         except KeyboardInterrupt:

@@ -1,15 +1,15 @@
 """Commands made from query files."""
 
 import inspect
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
 from phrasebase.catalog import TYPES, Parameter, Query
-from phrasebase.corpus import Corpus
-from phrasebase.terminal.showing import note, show
+from phrasebase.terminal.showing import note, opened, show
 
 OUTPUT = "Output"
 Database = Annotated[Path, typer.Argument(metavar="DB", help="The corpus file.", show_default=False)]
@@ -48,6 +48,21 @@ def _option(parameter: Parameter) -> inspect.Parameter:
     )
 
 
+def _explanations(query: Query, options: Mapping[str, object]) -> Iterator[str]:
+    """What may have made a result empty."""
+    floor, typed = options.get("min_frequency"), " ".join(v for v in options.values() if isinstance(v, str))
+    if isinstance(floor, int) and floor > 1:
+        yield f"Only items that occur {floor} times or more are listed; see --min-frequency."
+    if query.needs == "tags" or options.get("tags") or "tag" in str(options.get("attribute")):
+        yield "Tags are case-sensitive; ngrams --n 1 --attribute tag lists them."
+    if re.search("[,;:!]", str(options.get("matching") or options.get("frame"))) and not options.get("punctuation"):
+        yield "Marks are counted only with --punctuation keep."
+    if re.search(r"\w['’]\w", typed):
+        yield "A tagged corpus may split such words, as in do n't."
+    if query.if_empty:
+        yield query.if_empty
+
+
 def command_for(query: Query, name: str) -> Callable[..., None]:
     """A function whose signature is the query's, for Typer to turn into options and help."""
 
@@ -60,21 +75,14 @@ def command_for(query: Query, name: str) -> Callable[..., None]:
         show_sql: ShowSql = False,
         **options: object,
     ) -> None:
-        with Corpus(db) as corpus:
+        with opened(db, output) as corpus:
             sql = corpus.query_sql(name, order_by=order_by, **options)
             if show_sql:
                 print(f"{sql}\n;" if "--" in sql.splitlines()[-1] else f"{sql};")
                 return
-            rows = show(corpus, corpus.stream(sql), format, output)
+            rows = show(corpus.stream(sql), format, output)
         if rows == 0:
-            floor = options.get("min_frequency")
-            hint = f" Only items that occur {floor} times or more are listed; see --min-frequency."
-            about_tags = query.needs == "tags" or options.get("tags") or "tag" in str(options.get("attribute"))
-            note(
-                "Nothing found."
-                + (hint if isinstance(floor, int) and floor > 1 else "")
-                + (" Tags are case-sensitive; ngrams --n 1 --attribute tag lists them." if about_tags else "")
-            )
+            note(" ".join(["Nothing found.", *_explanations(query, options)]))
         elif rows == options.get("top") and (output or format not in (None, "table")):
             note(f"These are the top {rows:,} rows; --top 0 gives all.")
 

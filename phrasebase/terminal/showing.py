@@ -1,5 +1,6 @@
 """Results go to standard output or a file; progress and notes go to standard error."""
 
+import errno
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,7 +16,20 @@ def note(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def show(corpus: Corpus, stream: Stream, format: str | None, output: Path | None = None) -> int:
+@contextmanager
+def opened(db: Path, output: Path | None, *, write: bool = False) -> Iterator[Corpus]:
+    """The corpus, once it is clear that the output would replace nothing that it is made of."""
+    with Corpus(db, write=write) as corpus:
+        if output and output.exists():
+            sources = (
+                corpus.settings["sheets"] + corpus.sql("SELECT DISTINCT source_file FROM documents")["source_file"]
+            )
+            if output.samefile(db) or output.resolve().as_posix().endswith(tuple(f"/{name}" for name in sources)):
+                raise PhrasebaseError(f"{output} is the corpus, or named like one of its sources. Choose another name.")
+        yield corpus
+
+
+def show(stream: Stream, format: str | None, output: Path | None = None) -> int:
     """Write the rows, and return how many there were."""
     rows = 0
 
@@ -26,13 +40,16 @@ def show(corpus: Corpus, stream: Stream, format: str | None, output: Path | None
             yield batch
 
     if output is None:
-        WRITERS[format or "table"](Stream(stream.columns, counted()), sys.stdout)
-        sys.stdout.flush()
-    elif output.exists() and output.samefile(corpus.path):
-        raise PhrasebaseError(f"{output} is the corpus itself. Choose another name for the result.")
+        try:
+            WRITERS[format or "table"](Stream(stream.columns, counted()), sys.stdout)
+            sys.stdout.flush()
+        except OSError as error:
+            # Windows reports a closed pipe as an invalid argument.
+            raise BrokenPipeError(errno.EPIPE, "closed") if error.errno == errno.EINVAL else error from None
     else:
+        existed = output.exists()
         save(Stream(stream.columns, counted()), output, format)
-        note(f"Wrote {rows:,} rows to {output}.")
+        note(f"Wrote {rows:,} rows to {output}{', replacing it' * existed}.")
     return rows
 
 

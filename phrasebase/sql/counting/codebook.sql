@@ -5,6 +5,7 @@ CASE rules['attribute']
     WHEN 'word' THEN if(rules['case_sensitive'], normalise(form), word)
     WHEN 'lemma' THEN fold(coalesce(lemma, form), rules['case_sensitive'])
     WHEN 'tag' THEN replace(tag, ' ', chr(160))
+    WHEN 'upos' THEN upos
     WHEN 'word/tag' THEN if(rules['case_sensitive'], normalise(form), word) || '/' || replace(tag, ' ', chr(160))
 END;
 
@@ -39,7 +40,7 @@ CREATE MACRO codebook(rules) AS TABLE
 WITH stored AS (FROM packed.codebook),
 compiled AS (FROM compile_codebook(rules))
 FROM query_table(CASE
-    WHEN rules['attribute'] LIKE '%tag' AND NOT setting('has_tags')
+    WHEN rules['attribute'] IN ('tag', 'upos', 'word/tag') AND NOT setting('has_tags')
         THEN error('This corpus has no part-of-speech tags. Build it from tagged text or CoNLL-U.')
     WHEN rules['attribute'] = 'lemma' AND NOT setting('has_lemmas')
         THEN error('This corpus has no lemmas. Build it from CoNLL-U.')

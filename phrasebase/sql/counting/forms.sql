@@ -20,13 +20,17 @@ regexp_replace(
     'g'
 );
 
+CREATE MACRO one_spelling(text) AS translate(text, '’‘ʼ‐‑', '''''''--');
+
 -- Removes the differences that a reader cannot see. A space inside a token becomes a no-break space,
 -- so that a plain space in an n-gram always separates two words.
 CREATE MACRO normalise(text) AS
-mask_numerals(nfc_normalize(translate(without_invisibles(text), '’‘ʼ‐‑ ', '''''''--' || chr(160))));
+mask_numerals(nfc_normalize(replace(one_spelling(without_invisibles(text)), ' ', chr(160))));
+
+CREATE MACRO dotless(text) AS translate(text, 'Iİ', if(setting('language') IN ('tr', 'az'), 'ıi', 'Ii'));
 
 CREATE MACRO lower_case(text) AS
-replace(lower(replace(text, 'I', if(setting('language') IN ('tr', 'az'), 'ı', 'i'))), 'ς', 'σ');
+replace(lower(dotless(text)), 'ς', 'σ');
 
 CREATE MACRO fold(text, case_sensitive := false) AS
 if(case_sensitive, normalise(text), nfc_normalize(lower_case(normalise(text))));

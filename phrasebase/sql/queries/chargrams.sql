@@ -6,8 +6,11 @@ examples = [
 ]
 
 [parameters.n]
-help = "Length in characters. By default the length of a pattern without * or |, else 3."
-otherwise = "if(NOT $regex AND regexp_full_match($matching, '[^*|\\\\]+'), length(normalise($matching)), 3)"
+help = "Length in characters. By default that of the pattern without its asterisks, else 3."
+otherwise = """CASE
+    WHEN $matching IS NULL OR $regex THEN 3
+    ELSE greatest(length(normalise(replace(split_part($matching, '|', 1), '*', ''))), if($matching LIKE '%*%', 3, 1))
+END"""
 
 [parameters.matching]
 help = "Keep chargrams that fit this pattern: * is any characters, ? one character, a|b either."

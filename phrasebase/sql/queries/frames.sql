@@ -1,5 +1,6 @@
 /*
 summary = "List phrase-frames: n-grams with one slot open."
+if_empty = "Frames with one filler are left out; see --min-variants."
 examples = [
     'frames DB --n 4',
     'frames DB --n 3 --slots all --matching "nation"',
@@ -8,7 +9,7 @@ examples = [
 
 [parameters.n]
 help = "Length in words, the slot included. By default the length of the pattern, else 3."
-otherwise = "if(pattern_length($matching, $regex) > 1, pattern_length($matching), 3)"
+otherwise = "if(pattern_length($matching, $regex) > 1, pattern_length($matching, $regex), 3)"
 
 [parameters.slots]
 type = "text"
@@ -18,7 +19,7 @@ otherwise = "if(NOT $regex AND regexp_full_match(trim($matching), '\\* [^*]+|[^*
 
 # A frame spells a literal asterisk with a backslash, and so must the pattern that finds it.
 [parameters.pattern]
-otherwise = '''pattern_regex(if($regex, $matching, regexp_replace($matching, '(^| )\\\*', '\1\\\\\\*', 'g')), $regex, $rules)'''
+otherwise = '''pattern_regex(if($regex, $matching, regexp_replace(fitting($matching, false, $n), '(^| )\\\*', '\1\\\\\\*', 'g')), $regex, $rules)'''
 
 [parameters.min_variants]
 type = "integer"

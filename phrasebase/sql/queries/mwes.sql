@@ -1,6 +1,7 @@
 /*
 summary = "Rank n-grams as candidate multiword expressions."
 top_is_no_limit_with = "compare"
+if_empty = "Expressions with one of the 160 commonest words are left out; --stop-rank 0 lists them too."
 examples = [
     'mwes DB --n 3',
     'mwes DB --measure pair_mi --n 4 --min-frequency 10',
@@ -71,7 +72,10 @@ by_chains AS (
 ),
 scored AS (
     FROM query_table(CASE
-        WHEN $chains AND $compare IS NOT NULL THEN error('Chains have no second measure to compare with.')
+        WHEN $chains AND ($compare IS NOT NULL OR $singletons OR $measure NOT IN ('mrr', 'gravity'))
+            THEN error('Chains are bounded by gravity. They take no other measure, and have no singletons.')
+        WHEN $threshold <> 5.5 AND NOT $chains THEN error('The threshold applies only to chains.')
+        WHEN $singletons AND $n IS NULL AND 'pair_mi' IN ($measure, $compare) THEN error('For singletons, give n.')
         WHEN $compare = $measure THEN error('To compare, name a measure other than ' || $measure || '.')
         WHEN $chains THEN 'by_chains'
         WHEN $compare IS NOT NULL THEN 'by_two_measures'

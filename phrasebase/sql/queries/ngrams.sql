@@ -9,6 +9,9 @@ examples = [
 [parameters.n]
 otherwise = "coalesce(greatest(pattern_length($matching, $regex), pattern_length($tags)), 2)"
 
+[parameters.pattern]
+otherwise = "pattern_regex(fitting($matching, $regex, $n), $regex, $rules)"
+
 [parameters.tags]
 type = "text"
 help = "Count only occurrences whose tags contain this pattern, such as \"JJ NN*\". Lists a PoS-gram's variants."

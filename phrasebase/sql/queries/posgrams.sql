@@ -14,7 +14,7 @@ choices = ["word", "lemma"]
 help = "What tells a PoS-gram's variants apart."
 
 [parameters.pattern]
-otherwise = "pattern_regex($matching, $regex, with_attribute($rules, 'tag'))"
+otherwise = "pattern_regex(fitting($matching, $regex, $n), $regex, with_attribute($rules, 'tag'))"
 
 [parameters.min_variants]
 type = "integer"
