@@ -20,6 +20,8 @@ from phrasebase.settings import FORMAT_VERSION, Settings, write_settings
 from phrasebase.sqltext import read_sql
 from phrasebase.steps import Progress, Steps
 
+KEEP_FREED_MEMORY = ("allocator_flush_threshold", "allocator_bulk_deallocation_flush_threshold")
+
 
 def build_file(
     path: Path,
@@ -81,7 +83,8 @@ def _new_database(path: Path, memory_limit: str | None, *, replace: bool) -> Ite
     target = path.resolve()
     with tempfile.TemporaryDirectory(prefix=f".{target.name}.building-", dir=target.parent) as scratch:
         draft = Path(scratch, "draft.duckdb")
-        limits = {"memory_limit": memory_limit} if memory_limit else {}
+        # Unless memory is short, what one step frees is kept for the next rather than returned to the system.
+        limits = {"memory_limit": memory_limit} if memory_limit else dict.fromkeys(KEEP_FREED_MEMORY, "2GB")
         # The older storage format keeps the file open to DuckDB 1.4 and 1.5, as found in R and DBeaver.
         # Small row groups let many cores share the sentences of a modest corpus.
         options = "STORAGE_VERSION 'v1.4.0', ROW_GROUP_SIZE 32768"
