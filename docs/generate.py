@@ -25,7 +25,7 @@ def queries() -> str:
     for query in map(find_query, query_names()):
         rows: list[tuple[object, ...]] = [
             (
-                p.name.upper() if p.required else "--" + p.name.replace("_", "-"),
+                p.name.upper() if p.positional else "--" + p.name.replace("_", "-"),
                 p.help + (f" One of: {', '.join(p.choices)}." if p.choices else ""),
                 None if p.type == "flag" else p.default,
             )

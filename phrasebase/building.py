@@ -51,15 +51,18 @@ def build_file(
             recorded = {"format_version": FORMAT_VERSION, "built_by": f"phrasebase {version('phrasebase')}"}
             write_settings(connection, recorded | asdict(settings) | {"sheets": [sheet.name for sheet in sheets]})
             definitions.install_folding(connection)
-            loader = Loader(steps, settings.language, format, encoding and checked_encoding(encoding))
+            loader = Loader(
+                steps, settings.language, format, encoding and checked_encoding(encoding), settings.annotate
+            )
             loader.load(found.texts, sheets)
             annotation = {
                 f"has_{name}s": steps.value(f"SELECT count({name}) > 0 FROM lexicon") for name in ("tag", "lemma")
             }
+            annotation["has_parses"] = steps.value("SELECT count(*) > 0 FROM dependencies")
             write_settings(connection, annotation)
             subcorpora.define_metadata_view(connection)
             definitions.install(connection)
-            counting.count(steps, settings, has_tags=annotation["has_tags"])
+            counting.count(steps, settings, has_tags=annotation["has_tags"], has_parses=annotation["has_parses"])
             definitions.comment(connection)
     progress("Done", 1)
     return loader.notes + ([f"Left out, as no texts: {some_of(left_out)}."] if left_out else [])

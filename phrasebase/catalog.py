@@ -6,7 +6,7 @@ import math
 import operator
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from phrasebase.sqltext import PACKAGE, fill, identifier, literal, parameters_in
 
 FOLDER = PACKAGE / "sql" / "queries"
 HEADER = re.compile(r"\s*/\*(?P<header>.*?)^\*/(?P<body>.*)", re.DOTALL | re.MULTILINE)
-TYPES: dict[str, type] = {"text": str, "integer": int, "number": float, "flag": bool}
+TYPES: dict[str, type] = {"text": str, "search": str, "integer": int, "number": float, "flag": bool}
 RESERVED = {"db", "format", "output", "order_by", "show_sql", "help"}
 
 
@@ -27,6 +27,7 @@ class Parameter:
     help: str = ""
     default: object = None
     required: bool = False
+    positional: bool = False
     choices: tuple[str, ...] = ()
     minimum: float | None = None
     maximum: float | None = None
@@ -36,7 +37,13 @@ class Parameter:
         """The values that it takes, in words."""
         if self.choices:
             return "one of " + ", ".join(self.choices)
-        kind = {"text": "text", "integer": "a whole number", "number": "a number", "flag": "true or false"}
+        kind = {
+            "text": "text",
+            "search": "text",
+            "integer": "a whole number",
+            "number": "a number",
+            "flag": "true or false",
+        }
         lower = "" if self.minimum is None else f" from {self.minimum}"
         upper = "" if self.maximum is None else f" to {self.maximum}"
         return kind[self.type] + lower + upper
@@ -80,6 +87,7 @@ class Query:
     parameters: Mapping[str, Parameter]
     formulas: Mapping[str, str]  # SQL for each $name that may be left to follow from the others.
     examples: tuple[str, ...] = ()
+    footnotes: Sequence[str] = ()  # Columns with one value for all rows, which a table shows once.
     if_empty: str = ""  # What may explain an empty result.
     needs: str | None = None  # Annotation without which it cannot run.
     top_is_no_limit_with: str = ""  # A parameter that gives top another meaning.
@@ -91,7 +99,7 @@ class Query:
                 if p.required
                 else inspect.Parameter(
                     p.name,
-                    inspect.Parameter.KEYWORD_ONLY,
+                    inspect.Parameter.POSITIONAL_OR_KEYWORD if p.positional else inspect.Parameter.KEYWORD_ONLY,
                     default=p.default,
                     annotation=TYPES[p.type] | None if p.default is None else TYPES[p.type],
                 )
@@ -99,8 +107,12 @@ class Query:
             ]
         )
 
-    def values(self, arguments: Mapping[str, object]) -> dict[str, object]:
+    def values(self, by_place: Sequence[object], by_name: Mapping[str, object]) -> dict[str, object]:
         """The arguments checked, with the defaults filled in."""
+        positional = [parameter.name for parameter in self.parameters.values() if parameter.positional]
+        if len(by_place) > len(positional) or by_name.keys() & positional[: len(by_place)]:
+            raise PhrasebaseError(f"Too many arguments. Call it as {self.name}{self.signature()}.")
+        arguments = {**dict(zip(positional, by_place, strict=False)), **by_name}
         for name in arguments:
             if name not in self.parameters:
                 raise PhrasebaseError(
@@ -172,7 +184,7 @@ def read_query(path: Path) -> Query:
             name=path.stem,
             summary=header.pop("summary", f"Run {path.name}."),
             body=body,
-            parameters={p.name: p for p in sorted(parameters, key=lambda p: not p.required)},
+            parameters={p.name: p for p in sorted(parameters, key=lambda p: (not p.required, not p.positional))},
             formulas={name: keys["otherwise"] for name, keys in known.items() if name in names and "otherwise" in keys},
             examples=tuple(header.pop("examples", ())),
             **header,
@@ -187,7 +199,9 @@ def _parameter(name: str, described: Mapping[str, dict[str, Any]]) -> Parameter:
         raise ValueError(f"the type of ${name} must be one of {', '.join(TYPES)}")
     if keys.get("type") == "flag":
         keys.setdefault("default", False)
-    keys.pop("otherwise", None)
+    if keys.pop("otherwise", None):
+        keys.pop("default", None)
+    keys.setdefault("positional", keys.get("required", False))
     choices = keys.pop("choices", ())
     # A name in place of a list means the choices of that other parameter.
     return Parameter(

@@ -44,6 +44,10 @@ def build(
         str, typer.Option(metavar="keep|digits|numbers", help="Count each digit, or each number, as #.")
     ] = Settings.numerals,
     no_frames: Annotated[bool, typer.Option("--no-frames", help="Store no frames; queries then count them.")] = False,
+    annotate: Annotated[
+        str | None,
+        typer.Option(metavar="MODEL", help="Tag, lemmatise and parse with a spaCy model, such as en_core_web_sm."),
+    ] = None,
     memory_limit: Annotated[str | None, typer.Option(help="Spill to disk beyond this, such as 4GB.")] = None,
     replace: Replace = False,
 ) -> None:
@@ -62,6 +66,7 @@ def build(
             punctuation=punctuation,
             numerals=numerals,
             frames=not no_frames,
+            annotate=annotate,
             memory_limit=memory_limit,
             replace=replace,
             progress=progress,

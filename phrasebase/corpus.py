@@ -12,11 +12,12 @@ from duckdb import DuckDBPyConnection, StatementType
 
 from phrasebase import database, definitions, subcorpora, udfs
 from phrasebase.catalog import find_query, query_names
-from phrasebase.errors import PhrasebaseError, plain_errors, suggest
+from phrasebase.errors import PhrasebaseError, plain_errors
 from phrasebase.overview import overview
+from phrasebase.preparing import prepare
 from phrasebase.result import Result, Row, Stream
 from phrasebase.settings import Settings, read_settings
-from phrasebase.sqltext import PACKAGE, fill, identifier, literal
+from phrasebase.sqltext import PACKAGE, identifier, literal
 
 PathName = str | os.PathLike[str]
 BATCH_ROWS = 10_000
@@ -85,32 +86,9 @@ class Corpus:
 
     def query_sql(self, name: str | Path, /, *arguments: object, order_by: str | None = None, **options: object) -> str:
         """The SQL of a named query with these arguments, ready to run on this corpus."""
-        query = find_query(name)
-        required = [parameter.name for parameter in query.parameters.values() if parameter.required]
-        if len(arguments) > len(required) or options.keys() & required[: len(arguments)]:
-            raise PhrasebaseError(f"Too many arguments. Call it as {query.name}{query.signature()}.")
-        values = query.values(dict(zip(required, arguments, strict=False)) | options)
+        self._latest = object()
         with plain_errors():
-            self._latest = object()
-            if isinstance(within := values.get("within"), str):
-                values["within"] = subcorpora.checked_condition(self._connection, within)
-            # Working out the defaults that depend on other arguments leaves plain values in the SQL,
-            # which is then easier to read and quicker to plan.
-            for key, formula in query.formulas.items():
-                if values.get(key) is None:
-                    ((values[key],),) = self.sql(f"SELECT {fill(formula, values)}")
-        if values.get("regex") and (pattern := values.get("matching")):
-            with plain_errors("The pattern is no regular expression"):
-                self._connection.execute(f"SELECT regexp_matches('', {literal(pattern)})")
-        if order_by is not None:
-            columns = self.sql(f"DESCRIBE {query.sql(values)}")["column_name"]
-            try:
-                self.sql(f"DESCRIBE {query.sql(values, order_by)}")
-            except PhrasebaseError as error:
-                raise PhrasebaseError(
-                    f'Cannot order by "{order_by}".{suggest(order_by, columns)} The columns are: {", ".join(columns)}.'
-                ) from error
-        return query.sql(values, order_by)
+            return prepare(self._connection, find_query(name), arguments, options, order_by)
 
     def sql(self, statement: str, parameters: Sequence[object] | dict[str, object] | None = None) -> Result:
         """Run SQL, with values for its ? or $name placeholders. Of several statements, the last one answers."""
@@ -225,6 +203,7 @@ def build(
     punctuation: str = Settings.punctuation,
     frames: bool = Settings.frames,
     numerals: str = Settings.numerals,
+    annotate: str | None = None,
     memory_limit: str | None = None,
     replace: bool = False,
     progress: Callable[[str, float], None] | None = None,
@@ -237,7 +216,7 @@ def build(
     notes = build_file(
         Path(path).expanduser(),
         [Path(source).expanduser() for source in ([sources] if isinstance(sources, str | os.PathLike) else sources)],
-        Settings(floor, max_n, punctuation, frames, language_code(language), numerals),
+        Settings(floor, max_n, punctuation, frames, language_code(language), numerals, annotate and str(annotate)),
         format=format,
         metadata=None if metadata is None else Path(metadata).expanduser(),
         encoding=encoding,

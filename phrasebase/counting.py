@@ -13,12 +13,14 @@ LONGEST_CHARGRAM = 8
 FIRST_PRUNED = 3
 
 
-def count(steps: Steps, settings: Settings, *, has_tags: bool) -> None:
+def count(steps: Steps, settings: Settings, *, has_tags: bool, has_parses: bool) -> None:
     def count_other_grams(steps: Steps) -> None:
         for n in range(1, LONGEST_CHARGRAM + 1):
             steps.run("store_chargrams", n=n)
         for n in range(1, settings.max_n + 1) if has_tags else ():
             steps.run("store_posgrams", n=n)
+        if has_parses:
+            steps.run("triples")
 
     steps.progress("Counting words", 0.2)
     steps.run("words")

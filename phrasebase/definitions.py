@@ -15,6 +15,7 @@ from phrasebase.settings import read_settings, setting_macro, write_settings
 from phrasebase.sqltext import PACKAGE, identifier, literal, read_sql
 
 CREATE = re.compile(r'^CREATE (MACRO|VIEW) ("[^"]+"|\w+)', re.MULTILINE)
+MACRO_FILES = ("sql/counting/*.sql", "sql/measures/*.sql", "sql/search/*.sql")
 CALL = re.compile(r"(\w+)\(")
 
 
@@ -25,7 +26,7 @@ def _files(*patterns: str) -> list[Path]:
 @functools.cache
 def fingerprint() -> int:
     """Changes whenever the stored SQL does, which tells that a file holds another release's."""
-    files = _files("schema/*.*", "sql/counting/*.sql", "sql/measures/*.sql", "sql/queries/*.*")
+    files = _files("schema/*.*", *MACRO_FILES, "sql/queries/*.*")
     return zlib.crc32(b"".join(path.read_bytes().replace(b"\r", b"") for path in files))
 
 
@@ -36,7 +37,7 @@ def glossary() -> dict[str, dict[str, str]]:
 
 def _scripts() -> Iterator[str]:
     """The files of definitions, each after those whose macros it calls."""
-    files = _files("sql/counting/*.sql", "sql/measures/*.sql", "schema/views.sql")
+    files = _files(*MACRO_FILES, "schema/views.sql")
     scripts = [path.read_text(encoding="utf-8") for path in files]
     home = {name: script for script in scripts for _, name in CREATE.findall(script)}
     needs = {

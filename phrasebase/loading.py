@@ -1,15 +1,16 @@
 """The first half of a build: from files to documents, sentences and the lexicon."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from phrasebase.errors import PhrasebaseError, all_of, some_of
 from phrasebase.loaders import READERS, recognise
+from phrasebase.loaders.annotation import annotate
 from phrasebase.loaders.columns import Column, typed_columns, unused_name
 from phrasebase.loaders.decoding import decode
-from phrasebase.loaders.document import Malformed, Syntax
+from phrasebase.loaders.document import Document, Malformed, Syntax
 from phrasebase.loaders.files import SourceFile
 from phrasebase.loaders.sheet import read_sheet
 from phrasebase.loaders.tokeniser import OTHER_SPACES, token_pattern
@@ -41,6 +42,7 @@ class Loader:
     language: str
     format: str | None = None
     encoding: str | None = None
+    model: str | None = None  # A spaCy model to annotate with.
     entries: list[Entry] = field(default_factory=list)
     sentence_metadata: dict[tuple[int, int], dict[str, str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -67,22 +69,30 @@ class Loader:
 
     def _read(self, files: Sequence[SourceFile]) -> list[str]:
         """Hand the texts to the database, and return what is wrong with any of the files."""
-        problems = []
+        problems: list[str] = []
+        documents = self._documents(files, problems)
+        if self.model:
+            documents = annotate(documents, self.model)
+        share, places = 0.9 if self.model else 0.1, {file: place for place, file in enumerate(files)}
         with self.steps.connection.appender("scratch.main.texts") as texts:
-            for done, file in enumerate(files):
-                self.steps.progress("Reading", 0.1 * done / len(files))
-                try:
-                    text, encoding = decode(file.path, self.encoding)
-                    format_name = self.format or recognise(file.path, text)
-                    for document in READERS[format_name](text, self.language):
-                        name, metadata = document.name or file.name, {**file.folders, **document.metadata}
-                        self.entries.append(Entry(name, file, format_name, encoding, document.syntax, metadata))
-                        texts.append_row(len(self.entries), str(document.syntax), document.text)
-                        for line, values in document.sentence_metadata.items():
-                            self.sentence_metadata[len(self.entries), line] = dict(values)
-                except Malformed as error:
-                    problems.append(error.in_file(file.path))
+            for entry, document in documents:
+                self.steps.progress("Annotating" if self.model else "Reading", share * places[entry.file] / len(files))
+                self.entries.append(replace(entry, syntax=document.syntax))
+                texts.append_row(len(self.entries), str(document.syntax), document.text)
+                for line, values in document.sentence_metadata.items():
+                    self.sentence_metadata[len(self.entries), line] = dict(values)
         return problems
+
+    def _documents(self, files: Sequence[SourceFile], problems: list[str]) -> Iterator[tuple[Entry, Document]]:
+        for file in files:
+            try:
+                text, encoding = decode(file.path, self.encoding)
+                format_name = self.format or recognise(file.path, text)
+                for document in READERS[format_name](text, self.language):
+                    name, metadata = document.name or file.name, {**file.folders, **document.metadata}
+                    yield Entry(name, file, format_name, encoding, document.syntax, metadata), document
+            except Malformed as error:
+                problems.append(error.in_file(file.path))
 
     def _tokenise(self, syntax: Syntax, first_id: int) -> list[str]:
         pattern = token_pattern(syntax, self.language)

@@ -22,6 +22,7 @@ class Settings:
     frames: bool = True
     language: str = "en"
     numerals: str = "keep"
+    annotate: str | None = None
 
     def __post_init__(self) -> None:
         common = common_parameters()

@@ -1,7 +1,7 @@
 """Reading our SQL files, and putting values into SQL so that they stay values."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from phrasebase.errors import PhrasebaseError
@@ -56,3 +56,14 @@ def substitute(sql: str, replacement: Callable[[str], str]) -> str:
 def fill(sql: str, values: Mapping[str, object]) -> str:
     """Write the values in as constants, which lets DuckDB drop the branches that they rule out."""
     return substitute(sql, lambda name: literal(values[name]))
+
+
+def with_ctes(ctes: Sequence[str], select: str) -> str:
+    if not ctes:
+        return select
+    joined = ",\n".join(ctes)
+    return (
+        f"WITH {joined},\n{select[5:]}"
+        if re.match(r"WITH (?!RECURSIVE)", select)
+        else f"WITH {joined}\nFROM (\n{select}\n)"
+    )

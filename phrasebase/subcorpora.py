@@ -68,10 +68,20 @@ def checked_condition(connection: DuckDBPyConnection, within: str, option: str =
     return condition
 
 
+def check_columns(connection: DuckDBPyConnection, names: list[str], option: str) -> None:
+    columns = metadata_columns(connection)
+    for name in names:
+        if name not in map(str.lower, columns):
+            raise PhrasebaseError(f'No column "{name}" in {option}.{suggest(name, columns)} {_listing(columns)}')
+
+
+def _listing(columns: list[str]) -> str:
+    return f"The metadata has: {', '.join(name for name in columns if name == 'document' or name not in BUILT_IN)}."
+
+
 def _complaint(connection: DuckDBPyConnection, within: str, option: str, error: str) -> str:
     columns = metadata_columns(connection)
-    own = [name for name in columns if name == "document" or name not in BUILT_IN]
-    listing = f"The metadata has: {', '.join(own)}."
+    listing = _listing(columns)
     if unknown := re.search(r'Referenced column "(.*?)" (?:was )?not found', error):
         hint = suggest(unknown[1], columns) or f" If it is a value, put it in single quotes: '{unknown[1]}'."
         return f'No column "{unknown[1]}" in {option}.{hint} {listing}'

@@ -4,6 +4,7 @@ import csv
 import json
 import math
 import re
+import shutil
 import tempfile
 from collections.abc import Callable
 from decimal import Decimal
@@ -18,7 +19,7 @@ from phrasebase.result import Row, Stream
 
 
 def write_table(stream: Stream, file: TextIO) -> None:
-    file.writelines(table_lines(stream))
+    file.writelines(table_lines(stream, shutil.get_terminal_size().columns if file.isatty() else None))
 
 
 def write_separated(stream: Stream, file: TextIO, separator: str) -> None:

@@ -34,12 +34,15 @@ def width(text: str) -> int:
     return int(wcswidth(text))
 
 
-def table_lines(stream: Stream) -> Iterator[str]:
+def table_lines(stream: Stream, screen_width: int | None = None) -> Iterator[str]:
     """The first batch of rows sets the widths, so that the rest can stream."""
     first = next(stream.batches, [])
     columns = [[row[place] for row in first] for place in range(len(stream.columns))]
     decimals = [2 if any(isinstance(v, float) and abs(v) >= 100 for v in values) else 4 for values in columns]
-    to_right = [any(map(is_number, values)) for values in columns]
+    # A concordance's left context leans against its node.
+    to_right = [
+        name == "left" or any(map(is_number, values)) for name, values in zip(stream.columns, columns, strict=True)
+    ]
 
     def texts(row: Row) -> list[str]:
         return list(map(displayed, row, decimals))
@@ -47,10 +50,19 @@ def table_lines(stream: Stream) -> Iterator[str]:
     heading = texts(tuple(stream.columns))
     shown = list(map(texts, first))
     widths = [max(map(width, cells)) for cells in zip(heading, *shown, strict=True)]
+    contexts = [place for place, name in enumerate(stream.columns) if name in ("left", "right")]
+    if screen_width and len(contexts) == 2:
+        spare = screen_width - sum(room + 2 for place, room in enumerate(widths) if place not in contexts) - 2
+        for place in contexts:
+            widths[place] = min(widths[place], max(spare // 2, 20))
 
     def line(cells: Sequence[str]) -> str:
         padded = []
-        for cell, room, right in zip(cells, widths, to_right, strict=True):
+        for place, (cell, room, right) in enumerate(zip(cells, widths, to_right, strict=True)):
+            if screen_width and place in contexts and width(cell) > room:
+                from wcwidth import clip
+
+                cell = "…" + clip(cell, width(cell) - room + 1, width(cell)) if right else clip(cell, 0, room - 1) + "…"
             padding = " " * (room - width(cell))
             padded.append(padding + cell if right else cell + padding)
         return "  ".join(padded).rstrip(" ") + "\n"

@@ -46,6 +46,29 @@ CREATE TABLE dependencies (
     relation VARCHAR
 );
 
+CREATE TABLE triples (
+    position BIGINT NOT NULL,
+    sentence_id BIGINT NOT NULL,
+    document_id INTEGER NOT NULL,
+    subject VARCHAR,
+    verb VARCHAR NOT NULL,
+    object VARCHAR,
+    passive BOOLEAN NOT NULL,
+    subject_position BIGINT,
+    object_position BIGINT
+);
+
+CREATE TABLE relations (
+    position BIGINT NOT NULL,
+    sentence_id BIGINT NOT NULL,
+    document_id INTEGER NOT NULL,
+    relation VARCHAR NOT NULL,
+    partner_position BIGINT NOT NULL,
+    partner_type_id INTEGER NOT NULL,
+    prefix VARCHAR NOT NULL,
+    suffix VARCHAR NOT NULL
+);
+
 CREATE TABLE words (
     word_id INTEGER NOT NULL,
     word VARCHAR NOT NULL,

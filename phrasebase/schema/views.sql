@@ -1,15 +1,15 @@
+CREATE MACRO unpacked(sentences) AS TABLE
+SELECT
+    unnest(range(first_position, first_position + token_count)) AS position,
+    document_id,
+    sentence_id,
+    unnest(type_ids) AS type_id,
+    unnest(spaces) AS space_after
+FROM query_table(sentences);
+
 CREATE VIEW tokens AS
-WITH unpacked AS (
-    SELECT
-        unnest(range(first_position, first_position + token_count)) AS position,
-        document_id,
-        sentence_id,
-        unnest(type_ids) AS type_id,
-        unnest(spaces) AS space_after
-    FROM packed.sentences
-)
 SELECT position, document_id, sentence_id, form, word, lemma, tag, upos, is_word, space_after, type_id
-FROM unpacked
+FROM unpacked('packed.sentences')
 JOIN main.lexicon USING (type_id);
 
 CREATE VIEW sentences AS

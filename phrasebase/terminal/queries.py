@@ -33,9 +33,14 @@ ShowSql = Annotated[
 def _option(parameter: Parameter) -> inspect.Parameter:
     kind: Any = TYPES[parameter.type]
     choices = f" One of: {', '.join(parameter.choices)}." if parameter.choices else ""
-    if parameter.required:
-        annotation = Annotated[kind, typer.Argument(metavar=parameter.name.upper(), help=parameter.help + choices)]
-        return inspect.Parameter(parameter.name, inspect.Parameter.KEYWORD_ONLY, annotation=annotation)
+    if parameter.positional:
+        argument = typer.Argument(metavar=parameter.name.upper(), help=parameter.help + choices)
+        return inspect.Parameter(
+            parameter.name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=inspect.Parameter.empty if parameter.required else None,
+            annotation=Annotated[kind if parameter.required else kind | None, argument],
+        )
     flag = "--" + parameter.name.replace("_", "-")
     option = typer.Option(
         flag + (f"/--no-{flag[2:]}" if parameter.default is True else ""), help=parameter.help + choices
@@ -57,6 +62,8 @@ def _explanations(query: Query, options: Mapping[str, object]) -> Iterator[str]:
         yield "Tags are case-sensitive; ngrams --n 1 --attribute tag lists them."
     if re.search("[,;:!]", str(options.get("matching") or options.get("frame"))) and not options.get("punctuation"):
         yield "Marks are counted only with --punctuation keep."
+    if re.search(r'"[^"\s]+ [^"\s]+"', typed):
+        yield "A phrase needs no quotes of its own; in CQL, quotes hold one token."
     if re.search(r"\w['’]\w", typed):
         yield "A tagged corpus may split such words, as in do n't."
     if query.if_empty:
@@ -80,7 +87,7 @@ def command_for(query: Query, name: str) -> Callable[..., None]:
             if show_sql:
                 print(f"{sql}\n;" if "--" in sql.splitlines()[-1] else f"{sql};")
                 return
-            rows = show(corpus.stream(sql), format, output)
+            rows = show(corpus.stream(sql), format, output, query.footnotes)
         if rows == 0:
             note(" ".join(["Nothing found.", *_explanations(query, options)]))
         elif rows == options.get("top") and (output or format not in (None, "table")):

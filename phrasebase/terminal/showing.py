@@ -29,19 +29,26 @@ def opened(db: Path, output: Path | None, *, write: bool = False) -> Iterator[Co
         yield corpus
 
 
-def show(stream: Stream, format: str | None, output: Path | None = None) -> int:
+def show(stream: Stream, format: str | None, output: Path | None = None, footnotes: Sequence[str] = ()) -> int:
     """Write the rows, and return how many there were."""
-    rows = 0
+    rows, footnote = 0, ""
+    # Footnote columns come last.
+    kept = len(stream.columns) - (len(footnotes) if output is None and format in (None, "table") else 0)
 
     def counted() -> Iterator[Sequence[Row]]:
-        nonlocal rows
+        nonlocal rows, footnote
         for batch in stream.batches:
             rows += len(batch)
+            if batch and kept < len(stream.columns):
+                footnote = ", ".join(
+                    f"{name}: {value:,}" for name, value in zip(footnotes, batch[0][kept:], strict=True)
+                )
+                batch = [row[:kept] for row in batch]
             yield batch
 
     if output is None:
         try:
-            WRITERS[format or "table"](Stream(stream.columns, counted()), sys.stdout)
+            WRITERS[format or "table"](Stream(stream.columns[:kept], counted()), sys.stdout)
             sys.stdout.flush()
         except OSError as error:
             # Windows reports a closed pipe as an invalid argument.
@@ -50,6 +57,8 @@ def show(stream: Stream, format: str | None, output: Path | None = None) -> int:
         existed = output.exists()
         save(Stream(stream.columns, counted()), output, format)
         note(f"Wrote {rows:,} rows to {output}{', replacing it' * existed}.")
+    if footnote:
+        note(footnote)
     return rows
 
 
@@ -65,7 +74,9 @@ def progress_bar() -> Iterator[Callable[[str, float], None] | None]:
         *Progress.get_default_columns()[:3], TimeElapsedColumn(), console=Console(stderr=True), transient=True
     ) as bar:
         task = bar.add_task("Starting", total=1)
-        yield lambda doing, done: bar.update(task, description=f"{doing:<28}", completed=done)
+        yield lambda doing, done: bar.update(
+            task, description=f"{doing:<28}", completed=max(done, bar.tasks[0].completed)
+        )
 
 
 def summarise_build(corpus: Corpus, seconds: float) -> None:

@@ -9,17 +9,31 @@ CASE rules['attribute']
     WHEN 'word/tag' THEN if(rules['case_sensitive'], normalise(form), word) || '/' || replace(tag, ' ', chr(160))
 END;
 
+CREATE MACRO lacking(annotation) AS
+'This corpus has no ' || annotation || '. Build it with --annotate MODEL, such as en_core_web_sm, or from annotated text.';
+
+CREATE MACRO type_items(rules) AS TABLE
+WITH entries AS (
+    SELECT
+        type_id,
+        frequency,
+        upos,
+        is_word OR rules['punctuation'] = 'keep' AS is_counted,
+        item_of(form, word, lemma, tag, rules) AS item
+    FROM main.lexicon
+)
+FROM query_table(CASE
+    WHEN rules['attribute'] IN ('tag', 'upos', 'word/tag') AND NOT setting('has_tags') THEN error(lacking('part-of-speech tags'))
+    WHEN rules['attribute'] = 'lemma' AND NOT setting('has_lemmas') THEN error(lacking('lemmas'))
+    ELSE 'entries'
+END);
+
 -- One row of three lists. item_ids[type_id] is a lexicon entry's item: -1 for a mark that is not counted,
 -- NULL for a word that lacks the attribute. items[item_id] and frequencies[item_id] describe the item.
 -- Ids follow frequency in the whole corpus, so all subcorpora share them.
 CREATE MACRO compile_codebook(rules) AS TABLE
 WITH entries AS (
-    SELECT
-        type_id,
-        frequency,
-        is_word OR rules['punctuation'] = 'keep' AS is_counted,
-        if(is_counted, item_of(form, word, lemma, tag, rules), NULL) AS item
-    FROM main.lexicon
+    FROM type_items(rules)
 ),
 numbered AS (
     SELECT
@@ -27,7 +41,7 @@ numbered AS (
         sum(frequency)::BIGINT AS frequency,
         row_number() OVER (ORDER BY sum(frequency) DESC, item)::INTEGER AS item_id
     FROM entries
-    WHERE item IS NOT NULL
+    WHERE is_counted AND item IS NOT NULL
     GROUP BY item
 )
 SELECT
@@ -36,28 +50,21 @@ SELECT
     list(frequency ORDER BY item_id) AS frequencies
 FROM numbered;
 
+CREATE MACRO has_stored_codebook(rules) AS
+rules['attribute'] = 'word'
+AND NOT rules['case_sensitive']
+AND (rules['punctuation'] = 'keep') = (setting('punctuation') = 'keep');
+
 CREATE MACRO codebook(rules) AS TABLE
 WITH stored AS (FROM packed.codebook),
 compiled AS (FROM compile_codebook(rules))
-FROM query_table(CASE
-    WHEN rules['attribute'] IN ('tag', 'upos', 'word/tag') AND NOT setting('has_tags')
-        THEN error('This corpus has no part-of-speech tags. Build it from tagged text or CoNLL-U.')
-    WHEN rules['attribute'] = 'lemma' AND NOT setting('has_lemmas')
-        THEN error('This corpus has no lemmas. Build it from CoNLL-U.')
-    WHEN rules['attribute'] = 'word'
-        AND NOT rules['case_sensitive']
-        AND (rules['punctuation'] = 'keep') = (setting('punctuation') = 'keep')
-        THEN 'stored'
-    ELSE 'compiled'
-END);
+FROM query_table(if(has_stored_codebook(rules), 'stored', 'compiled'));
 
 -- A sentence as item ids. A mark stays in it as -1 and so breaks n-grams, unless the rules skip marks.
-CREATE MACRO encode_sentence(type_ids, item_ids, rules) AS
-if(
-    rules['punctuation'] = 'skip',
-    list_filter(list_select(item_ids, type_ids), lambda item_id: item_id IS DISTINCT FROM -1),
-    list_select(item_ids, type_ids)
-);
+CREATE MACRO without_skipped(ids, rules) AS
+if(rules['punctuation'] = 'skip', list_filter(ids, lambda id: id IS DISTINCT FROM -1), ids);
+
+CREATE MACRO encode_sentence(type_ids, item_ids, rules) AS without_skipped(list_select(item_ids, type_ids), rules);
 
 CREATE MACRO encoded_sentences(book, rules) AS TABLE
 SELECT sentence_id, document_id, encode_sentence(type_ids, (SELECT item_ids FROM query_table(book)), rules) AS w

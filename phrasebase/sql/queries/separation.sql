@@ -1,0 +1,68 @@
+/*
+summary = "Measure how far apart two words stand; or rank one word's partners by how fixed their distance is."
+examples = ['separation DB men women', 'separation DB hand --min-frequency 20']
+
+[parameters.word_x]
+type = "search"
+required = true
+help = "The search to measure from."
+
+[parameters.word_y]
+type = "search"
+positional = true
+help = "The search to measure to. By default, every word."
+
+[parameters.min_frequency]
+help = "Keep partners that occur at least this often. A named second word is always shown."
+
+[parameters.label]
+derived = true
+otherwise = "$word_y"
+
+[parameters.window_rules]
+derived = true
+otherwise = "context_rules($within, $attribute, $case_sensitive, $punctuation, 'window')"
+*/
+WITH book AS MATERIALIZED (
+    FROM tag_filtered_book($window_rules, $tags)
+),
+found_x AS (
+    FROM hits($word_x, $search_rules)
+),
+found_y AS (
+    FROM hits($word_y, $search_rules)
+),
+placed_x AS (
+    FROM placed_hits('found_x', 'book', $window_rules, $left, $right)
+),
+placed_y AS (
+    FROM placed_hits('found_y', 'book', $window_rules, 0, 0)
+),
+with_any AS (
+    SELECT w1, distance
+    FROM neighbours('placed_x')
+    WHERE w1 > 0
+),
+with_y AS (
+    SELECT 0 AS w1, distance
+    FROM neighbours_among('placed_x', 'placed_y')
+),
+pairs AS (
+    FROM query_table(if($word_y IS NULL, 'with_any', 'with_y'))
+),
+moments AS (
+    -- Whole numbers up to the last step, so that a fixed distance has a variance of exactly 0.
+    SELECT
+        w1,
+        count(*) AS frequency,
+        sum(distance) / count(*) AS mean,
+        (count(*) * sum(distance * distance) - sum(distance) * sum(distance)) / pow(count(*), 2) AS variance
+    FROM pairs
+    GROUP BY w1
+)
+SELECT coalesce($label, (SELECT items FROM book)[w1]) AS partner, frequency, mean, variance, places.* EXCLUDE (w1)
+FROM moments
+JOIN by_distance('pairs', $left, $right) AS places USING (w1)
+WHERE frequency >= $min_frequency OR $word_y IS NOT NULL
+ORDER BY variance, frequency DESC, partner
+LIMIT nullif($top, 0)

@@ -1,0 +1,126 @@
+-- What occurs with the hits, in any unit of text, and how often it occurs at all.
+
+CREATE MACRO is_relation(unit) AS unit NOT IN ('window', 'before', 'after', 'sentence', 'document');
+
+-- Windows look through marks by default. The word before or after follows the rule for n-grams.
+CREATE MACRO context_rules(within, attribute, case_sensitive, punctuation, unit) AS
+rules(within, attribute, case_sensitive, coalesce(punctuation, if(unit IN ('before', 'after'), NULL, 'skip')));
+
+CREATE MACRO reach_before(unit, span) AS CASE unit WHEN 'before' THEN 1 WHEN 'after' THEN 0 ELSE span END;
+CREATE MACRO reach_after(unit, span) AS CASE unit WHEN 'before' THEN 0 WHEN 'after' THEN 1 ELSE span END;
+
+-- A tally of single items, by their text. Words that the book leaves out make one row with no item.
+CREATE MACRO tally_items(source, book) AS TABLE
+SELECT (SELECT items FROM query_table(book))[w1] AS item, frequency, documents
+FROM tally(source, 1, 1);
+
+-- In how many of these sentences, or of their documents, each item occurs.
+CREATE MACRO tally_units(sentences, book, unit) AS TABLE
+WITH encoded AS (
+    SELECT document_id, list_select((SELECT item_ids FROM query_table(book)), type_ids) AS w
+    FROM query_table(sentences)
+),
+single_items AS (
+    SELECT document_id, unnest(if(unit = 'sentence', list_distinct(w), w)) AS w1
+    FROM encoded
+)
+SELECT item, if(unit = 'sentence', frequency, documents) AS frequency, documents
+FROM tally_items('single_items', book);
+
+-- The grammatical partners of all tokens, or of the hits. A verb takes its particle and preposition along.
+CREATE MACRO partners(book, within) AS TABLE
+SELECT
+    relation,
+    position,
+    document_id,
+    (SELECT item_ids FROM query_table(book))[partner_type_id] AS item_id,
+    prefix,
+    suffix
+FROM parsed('main.relations', within);
+
+CREATE MACRO tally_partners(source, book) AS TABLE
+WITH counted AS (
+    SELECT relation, item_id, prefix, suffix, count(*) AS frequency, count(DISTINCT document_id) AS documents
+    FROM query_table(source)
+    GROUP BY ALL
+)
+SELECT
+    relation,
+    prefix || (SELECT items FROM query_table(book))[greatest(item_id, 0)] || suffix AS item,
+    sum(frequency)::BIGINT AS frequency,
+    max(counted.documents) AS documents
+FROM counted
+GROUP BY ALL;
+
+CREATE MACRO partners_of(hits, book, within) AS TABLE
+WITH of_hits AS (
+    FROM partners(book, within)
+    WHERE position IN (SELECT unnest(range(position, last_position + 1)) FROM each_hit(hits))
+)
+FROM tally_partners('of_hits', book);
+
+CREATE MACRO all_partners(book, within) AS TABLE
+WITH of_all AS (FROM partners(book, within))
+FROM tally_partners('of_all', book);
+
+CREATE MACRO cooccurrences(hits, book, rules, unit, before, after) AS TABLE
+WITH placed AS (FROM placed_hits(hits, book, rules, reach_before(unit, before), reach_after(unit, after))),
+in_windows AS (FROM window_positions('placed')),
+adjacent AS (FROM neighbours('placed')),
+by_position AS (FROM tally_items(if(unit = 'window', 'in_windows', 'adjacent'), book)),
+in_documents AS (
+    FROM subcorpus(rules['within'])
+    WHERE document_id IN (SELECT DISTINCT document_id FROM query_table(hits))
+),
+by_unit AS (FROM tally_units(if(unit = 'sentence', hits, 'in_documents'), book, unit)),
+by_relation AS (SELECT item, frequency, documents FROM partners_of(hits, book, rules['within']) WHERE relation = unit)
+FROM query_table(CASE WHEN is_relation(unit) THEN 'by_relation' WHEN unit IN ('sentence', 'document') THEN 'by_unit' ELSE 'by_position' END);
+
+-- Each item's count in the whole subcorpus, in the same units.
+CREATE MACRO unit_totals(book, rules, unit, tags) AS TABLE
+WITH every_sentence AS (FROM subcorpus(rules['within'])),
+single_items AS (SELECT document_id, coalesce(unnest(w), 0) AS w1 FROM encoded_sentences(book, rules)),
+stored AS (SELECT word AS item, if(unit = 'document', documents, frequency) AS frequency FROM main.words),
+by_position AS (SELECT item, frequency FROM tally_items('single_items', book)),
+by_unit AS (SELECT item, frequency FROM tally_units('every_sentence', book, unit)),
+by_relation AS (SELECT item, frequency FROM all_partners(book, rules['within']) WHERE relation = unit)
+FROM query_table(CASE
+    WHEN is_relation(unit) THEN 'by_relation'
+    WHEN unit <> 'sentence' AND tags IS NULL AND rules['within'] IS NULL AND has_stored_codebook(rules) THEN 'stored'
+    WHEN unit IN ('sentence', 'document') THEN 'by_unit'
+    ELSE 'by_position'
+END);
+
+-- One contingency table for each collocate, ready for with_score.
+CREATE MACRO collocation_tables(hits, book, rules, unit, before, after, tags) AS TABLE
+WITH together AS MATERIALIZED (FROM cooccurrences(hits, book, rules, unit, before, after)),
+totals AS MATERIALIZED (FROM unit_totals(book, rules, unit, tags)),
+placed_nodes AS (FROM placed_hits(hits, book, rules, 0, 0)),
+in_nodes AS (FROM node_positions('placed_nodes')),
+node_items AS (FROM tally_items('in_nodes', book)),
+no_items AS (SELECT '' AS item, 0 AS frequency),
+-- A node's own tokens are in no window, so they are no part of the corpus that the windows are drawn from.
+nodes AS MATERIALIZED (FROM query_table(if(unit = 'window', 'node_items', 'no_items'))),
+of_positions AS (
+    SELECT
+        (SELECT sum(frequency) FROM together) AS r,
+        (SELECT sum(frequency) FROM totals) - (SELECT coalesce(sum(frequency), 0) FROM nodes) AS size
+),
+of_units AS (
+    SELECT
+        (SELECT count(DISTINCT if(unit = 'sentence', sentence_id, document_id)) FROM query_table(hits)) AS r,
+        (SELECT count(DISTINCT if(unit = 'sentence', sentence_id, document_id)) FROM subcorpus(rules['within'])) AS size
+)
+SELECT
+    item,
+    together.documents,
+    together.frequency AS o,
+    r::BIGINT AS r,
+    totals.frequency - coalesce(nodes.frequency, 0) AS c,
+    size::BIGINT AS size,
+    if(unit IN ('window', 'before', 'after'), (SELECT sum(len(starts)) FROM query_table(hits)), r)::BIGINT AS dice_r,
+    c AS dice_c
+FROM together
+JOIN totals USING (item)
+LEFT JOIN nodes USING (item)
+CROSS JOIN query_table(if(unit IN ('sentence', 'document'), 'of_units', 'of_positions'));

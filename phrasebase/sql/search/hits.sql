@@ -1,0 +1,92 @@
+-- Hits are one row for each sentence that has any: sentence_id, document_id, first_position, type_ids,
+-- and the lists starts and stops, which give each hit's first and last place in the sentence.
+
+CREATE MACRO quoted(text) AS coalesce('''' || replace(text, '''', '''''') || '''', 'NULL');
+
+CREATE MACRO joined(texts, separator) AS array_to_string(texts, separator);
+
+-- Patterns are matched against the lexicon, never against the tokens. The outcome is one mask for each
+-- lexicon entry, in which bit k says that it passes the k-th test. Bit 0 says that it is looked through.
+CREATE MACRO type_masks(entries, tests) AS TABLE
+FROM query(
+    'SELECT list((' || joined(
+        list_transform(tests, lambda test, k: format('(coalesce({}, false)::BIGINT << {})', test, k - 1)), ' | '
+    ) || ')::' || CASE
+        WHEN len(tests) <= 8 THEN 'UTINYINT'
+        WHEN len(tests) <= 62 THEN 'BIGINT'
+        ELSE error('A search can have up to 61 different terms. Join alternatives into one, as in a|b|c.')
+    END || ' ORDER BY type_id) AS masks FROM ' || entries
+);
+
+CREATE MACRO bits_of(tests) AS coalesce(list_bit_or(list_transform(tests::INTEGER[], lambda k: 1::BIGINT << k)), 0);
+
+-- The sentences in which every test of at least one of the sequences is passed by some token.
+CREATE MACRO masked_sentences(masks, sequences, within) AS TABLE
+WITH masked AS (
+    SELECT
+        sentence_id,
+        document_id,
+        first_position,
+        type_ids,
+        list_select((SELECT book.masks FROM query_table(masks) AS book), type_ids) AS token_masks
+    FROM subcorpus(within)
+)
+FROM (SELECT *, list_bit_or(token_masks)::BIGINT AS passed FROM masked)
+WHERE list_contains(
+    list_transform(list_transform(sequences, lambda tests: bits_of(tests)), lambda needed: needed & ~passed), 0
+);
+
+-- For the sequences [[1, 2], [3]], the length of the first that matches at place p of the masks m:
+--     CASE WHEN m[p + 0] & 2 > 0 AND m[p + 1] & 4 > 0 THEN 2 WHEN m[p + 0] & 8 > 0 THEN 1 END
+CREATE MACRO length_at(sequences) AS
+'CASE ' || joined(list_transform(sequences, lambda tests: format(
+    'WHEN {} THEN {}',
+    joined(list_transform(tests, lambda k, step: format('m[p + {}] & {} > 0', step - 1, 1::BIGINT << k)), ' AND '),
+    len(tests)
+)), ' ') || ' END';
+
+CREATE MACRO sequence_hits(masks, sequences, within, skips := false) AS TABLE
+WITH candidates AS (
+    SELECT
+        *,
+        list_filter(range(1, len(token_masks) + 1), lambda p: token_masks[p] & 1 = 0) AS places,
+        if(skips, list_select(token_masks, places), token_masks) AS m
+    FROM masked_sentences(masks, sequences, within)
+),
+matched AS (
+    FROM query(format(
+        'SELECT *, list_filter(range(1, len(m) + 1), lambda p: {0} IS NOT NULL) AS firsts,'
+        || ' list_transform(firsts, lambda p: p + {0} - 1) AS lasts FROM candidates',
+        length_at(sequences)
+    ))
+)
+SELECT
+    sentence_id,
+    document_id,
+    first_position,
+    type_ids,
+    if(skips, list_select(places, firsts), firsts) AS starts,
+    if(skips, list_select(places, lasts), lasts) AS stops
+FROM matched
+WHERE len(firsts) > 0;
+
+-- Hits one a row, and back again.
+CREATE MACRO each_hit(hits) AS TABLE
+SELECT sentence_id, document_id, first_position + unnest(starts) - 1 AS position, first_position + unnest(stops) - 1 AS last_position
+FROM query_table(hits);
+
+CREATE MACRO gathered(spans, within) AS TABLE
+WITH by_sentence AS (
+    SELECT sentence_id, list_sort(list((position, last_position))) AS bounds
+    FROM query_table(spans)
+    GROUP BY sentence_id
+)
+SELECT
+    sentence_id,
+    document_id,
+    first_position,
+    type_ids,
+    list_transform(bounds, lambda bound: bound[1] - first_position + 1) AS starts,
+    list_transform(bounds, lambda bound: bound[2] - first_position + 1) AS stops
+FROM subcorpus(within)
+JOIN by_sentence USING (sentence_id);

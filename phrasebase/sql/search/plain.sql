@@ -1,0 +1,103 @@
+-- The search language, short of CQL, which Python compiles to a table of hits.
+
+CREATE MACRO is_mark_term(term, rules) AS
+rules['attribute'] NOT IN ('tag', 'upos') AND regexp_full_match(term, '(\\[^\pL\pN]|[^\pL\pN*?\\])+|\?');
+
+-- A search's alternative phrases as lists of terms, the longest first.
+CREATE MACRO phrases_of(search, rules) AS
+list_transform(
+    list_reverse_sort(list_transform(
+        list_transform(regexp_split_to_array(search, '\s+\|\s+'), lambda phrase: list_filter(
+            terms(phrase), lambda term: NOT (rules['punctuation'] = 'skip' AND is_mark_term(term, rules))
+        )),
+        lambda phrase: (len(phrase), phrase)
+    )),
+    lambda sized: if(sized[1] > 0, sized[2], error('The search has no word in it. To find marks, keep punctuation.'))
+);
+
+CREATE MACRO distinct_terms(search, rules) AS list_sort(list_distinct(flatten(phrases_of(search, rules))));
+
+-- A wildcard stands for words only, but a mark that is typed is found. A word given without its tag may have any.
+CREATE MACRO term_test(term, rules) AS
+format(
+    'regexp_full_match(item, {}) AND (is_counted OR {})',
+    quoted(term_regex(term, rules) || if(rules['attribute'] = 'word/tag' AND term NOT LIKE '%/%', '/[^/]+', '')),
+    is_mark_term(term, rules)
+);
+
+CREATE MACRO plain_hits(search, rules) AS TABLE
+WITH entries AS (FROM type_items(rules)),
+term_masks AS MATERIALIZED (
+    FROM type_masks(
+        'entries',
+        [format('{} AND NOT is_counted', rules['punctuation'] = 'skip')]
+        || list_transform(distinct_terms(search, rules), lambda term: term_test(term, rules))
+    )
+)
+FROM sequence_hits(
+    'term_masks',
+    list_transform(phrases_of(search, rules), lambda phrase: list_transform(
+        phrase, lambda term: list_position(distinct_terms(search, rules), term)
+    )),
+    rules['within'],
+    rules['punctuation'] = 'skip'
+);
+
+-- As in Church et al., ? stands for a missing subject or object.
+CREATE MACRO role_matches(lemma, pattern) AS
+CASE
+    WHEN pattern IS NULL THEN true
+    WHEN pattern = '?' THEN lemma IS NULL
+    ELSE regexp_full_match(lemma, term_regex(coalesce(pattern, '*'), rules(attribute := 'lemma')))
+END;
+
+CREATE MACRO parsed(name, within) AS TABLE
+WITH whole AS (FROM query_table(name)),
+part AS (FROM whole WHERE sentence_id IN (SELECT sentence_id FROM subcorpus(within)))
+FROM query_table(CASE
+    WHEN NOT setting('has_parses') THEN error(lacking('dependency parses'))
+    WHEN within IS NULL THEN 'whole'
+    ELSE 'part'
+END);
+
+CREATE MACRO matching_triples(subject, verb, object, within) AS TABLE
+FROM parsed('main.triples', within) AS found
+WHERE role_matches(found.subject, subject) AND role_matches(found.verb, verb) AND role_matches(found.object, object);
+
+CREATE MACRO role_in(search, role) AS nullif(regexp_extract(search, '(?:^|\s)' || role || ':(\S+)', 1), '');
+
+CREATE MACRO single_hits(search, rules) AS TABLE
+WITH of_words AS (FROM plain_hits(search, rules)),
+of_table AS (FROM gathered(search[7:], rules['within'])),
+verbs AS (
+    SELECT sentence_id, position, position AS last_position
+    FROM matching_triples(role_in(search, 'subject'), role_in(search, 'verb'), role_in(search, 'object'), rules['within'])
+),
+of_triples AS (FROM gathered('verbs', rules['within']))
+FROM query_table(CASE
+    WHEN regexp_full_match(search, 'table:\S+') THEN 'of_table'
+    WHEN regexp_full_match(search, '((subject|verb|object):\S+\s*)+') THEN 'of_triples'
+    WHEN regexp_matches(search, '^[(\s]*(\[.*\]|".+"|<s>)') THEN error('CQL needs the phrasebase program or its Python package.')
+    ELSE 'of_words'
+END);
+
+CREATE MACRO hits_sql(search, rules) AS
+format(
+    'FROM single_hits({}, rules({}, {}, {}, {}))',
+    quoted(trim(search)), quoted(rules['within']), quoted(rules['attribute']), rules['case_sensitive'], quoted(rules['punctuation'])
+);
+
+-- In "bank & river & !money" the hits are those of bank, in the sentences or documents that meet the rest.
+CREATE MACRO hits(search, rules, unit := 'sentence') AS TABLE
+FROM query(joined(
+    list_transform(regexp_split_to_array(search, '\s+&\s+'), lambda part, place: format(
+        if(place = 1, '{0} WHERE true', 'AND {1} looked_up({2} IN (SELECT {2} {0}))'),
+        hits_sql(if(place = 1, part, regexp_replace(part, '^!(.)', '\1')), rules),
+        if(part LIKE '!_%', 'NOT', ''),
+        if(unit = 'document', 'document_id', 'sentence_id')
+    )),
+    ' '
+));
+
+-- Takes away the special meaning of every character but those in kept.
+CREATE MACRO escaped(search, kept := ' ') AS regexp_replace(search, '[^\pL\pN\pM/\s' || kept || ']', '\\\0', 'g');
