@@ -14,7 +14,7 @@ help = "Keep word pairs that have their usual tag at least this often."
 type = "number"
 minimum = 0.5
 maximum = 1
-default = 0.95
+default = 0.9
 help = "How large a share of a pair's occurrences must have the usual tag."
 */
 WITH book AS MATERIALIZED (
