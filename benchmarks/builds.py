@@ -27,9 +27,9 @@ def measure(texts: Path, folder: Path, words: int, repeats: int, peer_python: st
 
     def build(name: str, source: str, *options: str) -> tuple[Run, int]:
         path = folder / f"{name}.duckdb"
-        return median_run([*PHRASEBASE, "build", path, folder / source, "--replace", *options], repeats), megabytes(
-            path
-        )
+        return median_run(
+            [*PHRASEBASE, "build", path, folder / source, "--replace", *options], repeats=repeats
+        ), megabytes(path)
 
     raw = build("raw", "raw", "--format", "text")
     inputs.export(folder / "raw.duckdb", folder)

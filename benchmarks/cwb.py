@@ -71,6 +71,13 @@ class Workbench:
             *keys,
         ]
 
+    def cqp(self, query: str, word: str) -> tuple[Command, str]:
+        """A command and its input: the number of hits, then a page of them, or the counts for each of ten places."""
+        places = [*range(-5, 0), *range(1, 6)]
+        counts = "".join(f'group A match[{place}] word cut 3 > "{os.devnull}";' for place in places)
+        script = f'C; A = "{word}"; size A; {"cat A 0 19;" if query == "kwic" else counts}\n'
+        return ["cqp", "-c", "-r", self.folder / "registry"], script
+
     def list(self, offsets: Sequence[int]) -> Path:
         return self.folder / f"list-{'-'.join(map(str, offsets))}"
 

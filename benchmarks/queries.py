@@ -1,14 +1,12 @@
 """Answering queries: whole processes beside the cost of starting Python, and in process."""
 
 import shlex
-import statistics
 import sys
-import time
 from pathlib import Path
 
 import phrasebase
 from benchmarks import cwb, inputs
-from benchmarks.timing import PHRASEBASE, median_run, megabytes, report, run
+from benchmarks.timing import PHRASEBASE, in_process, median_run, megabytes, report, run
 
 HALF = "document_id % 2 = 0"
 QUERIES = [
@@ -29,19 +27,29 @@ QUERIES = [
 ]
 
 
-def measure(texts: Path, folder: Path, repeats: int) -> None:
+def build_all(texts: Path, folder: Path) -> Path:
+    """A corpus of all the texts, and its tokens in the shapes that the peers read."""
     inputs.sample(texts, folder / "raw", None)
     database = folder / "corpus.duckdb"
     built = run([*PHRASEBASE, "build", database, folder / "raw", "--format", "text"])
-    start = median_run([sys.executable, "-c", "import duckdb, typer"], 3 * repeats)
+    print(
+        f"\nAll the text was built in {built.seconds:.1f} s, with {built.megabytes} MB, into {megabytes(database)} MB."
+    )
+    inputs.export(database, folder)
+    return database
+
+
+def measure(database: Path, folder: Path, repeats: int) -> None:
+    start = median_run([sys.executable, "-c", "import duckdb, typer"], repeats=3 * repeats)
     rows: list[tuple[object, ...]] = [("import duckdb, typer", start.seconds, 1.0, None, start.megabytes)]
     with phrasebase.open(database) as corpus:
         ((size,),) = corpus.sql("SELECT sum(word_count) FROM documents")
         for query in QUERIES:
             name, *options = shlex.split(query)
             command = [*PHRASEBASE, name, database, *options]
-            timed = median_run(command, repeats)
-            inside = _in_process(corpus, run([*command, "--show-sql"]).output, repeats)
+            timed = median_run(command, repeats=repeats)
+            sql = run([*command, "--show-sql"]).output
+            inside = in_process(lambda sql=sql: corpus.sql(sql), repeats)
             rows.append(
                 (
                     query.replace(f'"{HALF}"', "HALF"),
@@ -53,7 +61,6 @@ def measure(texts: Path, folder: Path, repeats: int) -> None:
             )
         ours = len(corpus.ngrams(n=4, within=HALF, top=0))
     if cwb.is_installed():
-        inputs.export(database, folder)
         workbench = cwb.Workbench(folder / "cwb", has_marks=True)
         workbench.index([path for path in sorted((folder / "folded").iterdir()) if int(path.stem) % 2 == 0])
         scan, theirs = workbench.scan([range(4)])
@@ -69,17 +76,7 @@ def measure(texts: Path, folder: Path, repeats: int) -> None:
             )
         )
     report(
-        f"Queries on {size:,} words, built in {built.seconds:.1f} s with {built.megabytes} MB"
-        f" into {megabytes(database)} MB",
+        f"Lists on {size:,} words",
         ["query", "seconds", "× import", "seconds in process", "peak MB"],
         rows,
     )
-
-
-def _in_process(corpus: phrasebase.Corpus, sql: str, repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        corpus.sql(sql)
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)

@@ -3,7 +3,8 @@
 import statistics
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+import timeit
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,9 +45,13 @@ def run(command: Command, stdin: str = "") -> Run:
     return Run(float(seconds), int(peak) >> (20 if sys.platform == "darwin" else 10), done.stdout)
 
 
-def median_run(command: Command, repeats: int, stdin: str = "") -> Run:
+def median_run(command: Command, stdin: str = "", *, repeats: int) -> Run:
     runs = [run(command, stdin) for _ in range(repeats)]
     return Run(statistics.median(r.seconds for r in runs), max(r.megabytes for r in runs), runs[0].output)
+
+
+def in_process(work: Callable[[], object], repeats: int) -> float:
+    return statistics.median(timeit.repeat(work, number=1, repeat=repeats))
 
 
 def megabytes(*paths: Path) -> int:

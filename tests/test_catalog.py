@@ -31,11 +31,17 @@ def test_each_example_gives_the_same_rows_as_command_method_and_macro(request, c
     corpus = request.getfixturevalue({None: "sotu", "tags": "brown", "parses": "ewt"}[query.needs])
     words = shlex.split(example)[2:]
     printed = cli(name, corpus.path, *words, "--format", "csv").rows
-    options = {parameter.name: words.pop(0) for parameter in query.parameters.values() if parameter.positional and words and not words[0].startswith('--')}
+    options = {
+        parameter.name: words.pop(0)
+        for parameter in query.parameters.values()
+        if parameter.positional and words and not words[0].startswith("--")
+    }
     while words:
         key = words.pop(0)[2:].replace("-", "_")
         kind = query.parameters[key].type if key in query.parameters else "text"
-        options[key] = kind == "flag" or {"text": str, "search": str, "integer": int, "number": float}[kind](words.pop(0))
+        options[key] = kind == "flag" or {"text": str, "search": str, "integer": int, "number": float}[kind](
+            words.pop(0)
+        )
     result = corpus.query(name, **options)
     assert printed
     assert [list(row.values()) for row in printed] == [["" if v is None else str(v) for v in row] for row in result]

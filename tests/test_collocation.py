@@ -28,7 +28,11 @@ def stretches(texts, mode):
 def test_windows_equal_plain_counting(make, mode):
     texts = plain.random_corpus(f"window {mode}")
     corpus = make(plain.as_tagged(texts))
-    for node, left, right, within in [(["the"], 5, 5, None), (["of", "the"], 2, 3, None), (["a"], 0, 4, "document_id > 2")]:
+    for node, left, right, within in [
+        (["the"], 5, 5, None),
+        (["of", "the"], 2, 3, None),
+        (["a"], 0, 4, "document_id > 2"),
+    ]:
         together, outside, pairs, hits = Counter(), Counter(), Counter(), 0
         for run in stretches(texts[2:] if within else texts, mode):
             starts = [p for p in range(len(run)) if run[p : p + len(node)] == node]
@@ -97,13 +101,21 @@ def test_contrasts_equal_plain_counting_in_every_unit(make):
     after = [Counter(y for x, y in bigrams if x == word) for word in ("red", "fox")]
     assert ours("red", "fox") == plain_contrast(*after)
     assert ours("red", "fox", estimator="mle") == plain_contrast(*after, added=0)
-    assert ours("red", "fox", unit="before") == plain_contrast(*(Counter(x for x, y in bigrams if y == w) for w in ("red", "fox")))
+    assert ours("red", "fox", unit="before") == plain_contrast(
+        *(Counter(x for x, y in bigrams if y == w) for w in ("red", "fox"))
+    )
     for unit, units in {"sentence": by_sentence, "document": by_document}.items():
-        assert ours("red & owl", 'red & "7"', unit=unit) == plain_contrast(with_all(units, "red", "owl"), with_all(units, "red", "7"))
-        assert ours("ran", unit=unit) == plain_contrast(with_all(units, "ran"), with_all(units) - with_all(units, "ran"))
+        assert ours("red & owl", 'red & "7"', unit=unit) == plain_contrast(
+            with_all(units, "red", "owl"), with_all(units, "red", "7")
+        )
+        assert ours("ran", unit=unit) == plain_contrast(
+            with_all(units, "ran"), with_all(units) - with_all(units, "ran")
+        )
         o, r, c = with_all(units, "ran")["owl"], with_all(units)["ran"], with_all(units)["owl"]
         scored = corpus.collocates("ran", unit=unit, measure="mi", matching="owl", min_frequency=1)
         assert scored["score"] == [approx(math.log2(o * len(units) / r / c))]
+    by_mi = {row[0]: row[4] for row in corpus.collocates("fox", unit="after", measure="mi", min_frequency=1, top=0)}
+    assert {item: row[-1] for item, row in ours("red", "fox", with_mi=True).items() if row[1]} == by_mi
     ranked = corpus.contrast("red", "fox", top=0)["item"]
     assert corpus.contrast("red", "fox", top=2)["item"] == ranked[:2] + ranked[-2:]
 
@@ -154,7 +166,10 @@ def printed_table(data, start, end):
 )
 def test_tables_5_and_6_come_out_of_brown(brown, data, cli, searches, unit, start, end, rows, agreeing):
     options = ["--attribute", "word/tag", "--case-sensitive", "--punctuation", "keep", "--top", 0, "--format", "csv"]
-    ours = {row["item"]: float(row["t_score"]) for row in cli("contrast", brown.path, *searches, "--unit", unit, *options).rows}
+    ours = {
+        row["item"]: float(row["t_score"])
+        for row in cli("contrast", brown.path, *searches, "--unit", unit, *options).rows
+    }
     printed = printed_table(data, start, end)
     differing = [item for item, t in printed if abs(ours.get(item, 99) - t) > 0.15]
     assert (len(printed), len(printed) - len(differing)) == (rows, agreeing)
@@ -168,6 +183,10 @@ def test_the_error_check_finds_the_papers_mistagged_thats(brown):
 
 
 def test_relations_need_parses(small):
-    for ask in (small.triples, lambda: small.collocates("fox", unit="subject_of", attribute="word"), lambda: small.kwic("verb:see")):
+    for ask in (
+        small.triples,
+        lambda: small.collocates("fox", unit="subject_of", attribute="word"),
+        lambda: small.kwic("verb:see"),
+    ):
         with pytest.raises(PhrasebaseError, match=r"no dependency parses.*--annotate"):
             ask()

@@ -107,7 +107,10 @@ def test_the_node_lines_up_in_any_script(make, cli):
 
 
 def test_plain_searches_work_in_bare_duckdb(europarl):
-    statements = ["SELECT hits FROM kwic('the * of the')", "SELECT frequency FROM separation('human', 'rights', left := 0, right := 1)"]
+    statements = [
+        "SELECT hits FROM kwic('the * of the')",
+        "SELECT frequency FROM separation('human', 'rights', left := 0, right := 1)",
+    ]
     statements += ["SELECT collocate FROM collocates('human')", "SELECT item FROM contrast('human', 'united')"]
     assert bare(europarl.path, statements) == [[2422], [297], ["rights"], ["rights"]]
     with pytest.raises(PhrasebaseError, match="CQL needs"):

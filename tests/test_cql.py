@@ -125,7 +125,7 @@ def test_a_syntax_error_points_at_the_spot(small, marked, message):
 
 def test_cql_reads_letters_and_apostrophes_as_a_reader_does(make):
     corpus = make("Café don’t o'clock", format="lines")
-    assert corpus.kwic(r'''"\w+" "don't" [lc="o’clock"]''')["node"] == ["Café don’t o'clock"]
+    assert corpus.kwic(r""""\w+" "don't" [lc="o’clock"]""")["node"] == ["Café don’t o'clock"]
 
 
 def test_cql_says_which_annotation_it_lacks(small):

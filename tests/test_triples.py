@@ -62,7 +62,10 @@ CONSTRUCTIONS = {
 
 def as_conllu(parse):
     rows = (token.split("/") for token in parse.split())
-    return "".join(f"{n}\t{f}\t{lemma}\t{upos}\t_\t_\t{head}\t{rel}\t_\t_\n" for n, (f, lemma, upos, head, rel) in enumerate(rows, 1))
+    return "".join(
+        f"{n}\t{f}\t{lemma}\t{upos}\t_\t_\t{head}\t{rel}\t_\t_\n"
+        for n, (f, lemma, upos, head, rel) in enumerate(rows, 1)
+    )
 
 
 def by_document(corpus):
@@ -121,7 +124,9 @@ def test_subjects_and_objects_agree_with_ewts_enhanced_dependencies(ewt, data):
             rows = [row for line in sentence.split("\n") if (row := line.split("\t"))[0].isdigit()]
             for row in rows:
                 for head, relation in (edge.split(":", 1) for edge in row[8].split("|")):
-                    role = {"nsubj": "s", "nsubj:xsubj": "s", "obl:agent": "s", "obj": "o", "nsubj:pass": "o"}.get(relation)
+                    role = {"nsubj": "s", "nsubj:xsubj": "s", "obl:agent": "s", "obj": "o", "nsubj:pass": "o"}.get(
+                        relation
+                    )
                     if role and head.isdigit() and rows[int(head) - 1][3] == "VERB":
                         theirs.add((role, offset + int(head), offset + int(row[0])))
             offset += len(rows)
@@ -140,11 +145,20 @@ def test_subjects_and_objects_agree_with_ewts_enhanced_dependencies(ewt, data):
 
 
 def test_scores_use_the_marginals_of_the_relation(make):
-    clauses = ["boat sink ?"] * 2 + ["boat carry food", "man carry water", "man eat food", "man eat food", "man drink water"]
+    clauses = ["boat sink ?"] * 2 + [
+        "boat carry food",
+        "man carry water",
+        "man eat food",
+        "man eat food",
+        "man drink water",
+    ]
     parse = "{0}/{0}/NOUN/2/nsubj {1}s/{1}/VERB/0/root {2}/{2}/NOUN/2/obj"
     corpus = make([as_conllu(parse.format(*clause.split()).split(" ?")[0]) for clause in clauses])
     doing = corpus.collocates("boat", unit="subject_of", measure="mi", min_frequency=1)
-    assert doing.rows == [("sink", 2, 2, 2, approx(math.log2(2 * 7 / (3 * 2)))), ("carry", 1, 2, 1, approx(math.log2(7 / 6)))]
+    assert doing.rows == [
+        ("sink", 2, 2, 2, approx(math.log2(2 * 7 / (3 * 2)))),
+        ("carry", 1, 2, 1, approx(math.log2(7 / 6))),
+    ]
     done = corpus.contrast("food", "water", unit="object_of")
     assert [row[:3] for row in done] == [("eat", 2, 0), ("carry", 1, 1), ("drink", 0, 1)]
     assert done["t_score"][0] == approx((2.5 / 4.5 - 0.5 / 3.5) / math.sqrt(2.5 / 4.5**2 + 0.5 / 3.5**2))

@@ -113,7 +113,7 @@ by_sentence AS (
     GROUP BY sentence_id
 ),
 chains AS (
-    SELECT document_id, unnest(list_transform(bounds, lambda span: w[span[1]:span[2]])) AS word_ids, unnest(scores) AS weakest
+    SELECT document_id, unnest(list_transform(bounds, lambda span: list_select(w, range(span[1], span[2] + 1)))) AS word_ids, unnest(scores) AS weakest
     FROM encoded_sentences('book', rules)
     JOIN by_sentence USING (sentence_id)
 ),

@@ -44,7 +44,7 @@ placed AS (
     FROM placed_hits('found', 'book', $context_rules, $left, $right)
 ),
 pairs AS (
-    FROM neighbours('placed')
+    FROM neighbour_counts('placed')
 ),
 with_places AS (
     FROM scored

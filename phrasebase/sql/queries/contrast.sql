@@ -31,6 +31,10 @@ choices = ["ele", "mle", "good_turing"]
 default = "ele"
 help = "How counts become probabilities: expected likelihood (add 1/2), maximum likelihood, or Good-Turing."
 
+[parameters.with_mi]
+type = "flag"
+help = "Add each item's MI with the two searches, to show that association is another question than contrast."
+
 [parameters.min_frequency]
 default = 1
 help = "Keep items that occur at least this often on the two sides together."
@@ -41,10 +45,10 @@ help = "How many rows to give at each end; 0 gives all."
 WITH book AS MATERIALIZED (
     FROM tag_filtered_book($context_rules, $tags)
 ),
-found_a AS (
+found_a AS MATERIALIZED (
     FROM hits($search_a, $search_rules, $unit)
 ),
-found_b AS (
+found_b AS MATERIALIZED (
     FROM hits($search_b, $search_rules, $unit)
 ),
 side_a AS (
@@ -77,6 +81,16 @@ both_ends AS (
     (FROM scored ORDER BY t_score DESC, item LIMIT nullif($top, 0))
     UNION
     (FROM scored ORDER BY t_score, item DESC LIMIT $top)
+),
+associated AS (
+    SELECT both_ends.*, mi(a.o, a.r, a.c, a.size) AS mi_a, mi(b.o, b.r, b.c, b.size) AS mi_b
+    FROM both_ends
+    LEFT JOIN collocation_tables('found_a', 'book', $context_rules, $unit, $left, $right, $tags) AS a USING (item)
+    LEFT JOIN collocation_tables('found_b', 'book', $context_rules, $unit, $left, $right, $tags) AS b USING (item)
 )
-FROM both_ends
+FROM query_table(CASE
+    WHEN $with_mi AND $search_b IS NULL THEN error('MI needs both searches. For one, use collocates.')
+    WHEN $with_mi THEN 'associated'
+    ELSE 'both_ends'
+END)
 ORDER BY t_score DESC NULLS LAST, item

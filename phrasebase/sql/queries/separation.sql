@@ -39,30 +39,29 @@ placed_y AS (
     FROM placed_hits('found_y', 'book', $window_rules, 0, 0)
 ),
 with_any AS (
-    SELECT w1, distance
-    FROM neighbours('placed_x')
-    WHERE w1 > 0
+    FROM neighbour_counts('placed_x')
 ),
 with_y AS (
-    SELECT 0 AS w1, distance
+    SELECT 0 AS w1, distance, count(*) AS pairs
     FROM neighbours_among('placed_x', 'placed_y')
+    GROUP BY distance
 ),
-pairs AS (
+counted AS MATERIALIZED (
     FROM query_table(if($word_y IS NULL, 'with_any', 'with_y'))
 ),
 moments AS (
     -- Whole numbers up to the last step, so that a fixed distance has a variance of exactly 0.
     SELECT
         w1,
-        count(*) AS frequency,
-        sum(distance) / count(*) AS mean,
-        (count(*) * sum(distance * distance) - sum(distance) * sum(distance)) / pow(count(*), 2) AS variance
-    FROM pairs
+        sum(pairs)::BIGINT AS frequency,
+        sum(pairs * distance) / frequency AS mean,
+        (frequency * sum(pairs * distance * distance) - sum(pairs * distance) * sum(pairs * distance)) / pow(frequency, 2) AS variance
+    FROM counted
     GROUP BY w1
 )
 SELECT coalesce($label, (SELECT items FROM book)[w1]) AS partner, frequency, mean, variance, places.* EXCLUDE (w1)
 FROM moments
-JOIN by_distance('pairs', $left, $right) AS places USING (w1)
+JOIN by_distance('counted', $left, $right) AS places USING (w1)
 WHERE frequency >= $min_frequency OR $word_y IS NOT NULL
 ORDER BY variance, frequency DESC, partner
 LIMIT nullif($top, 0)

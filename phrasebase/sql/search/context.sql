@@ -23,26 +23,35 @@ WITH encoded AS (
 marked AS (
     SELECT
         *,
-        without_skipped(with_marks, rules) AS w,
-        list_filter(range(1, len(with_marks) + 1), lambda p: with_marks[p] = -1) AS marks
+        list_filter(range(1, len(with_marks) + 1), lambda p: with_marks[p] = -1) AS marks,
+        list_filter(range(1, len(with_marks) + 1), lambda p: with_marks[p] IS DISTINCT FROM -1) AS kept
     FROM encoded
 ),
-placed AS (
+closed_up AS (
     SELECT
         *,
-        if(rules['punctuation'] = 'skip', list_transform(starts, lambda p: p - len([m FOR m IN marks IF m < p])), starts) AS firsts,
-        if(rules['punctuation'] = 'skip', list_transform(stops, lambda p: p - len([m FOR m IN marks IF m <= p])), stops) AS lasts
+        list_select(with_marks, kept) AS w,
+        len(kept) = len(with_marks) AS is_unmarked,
+        if(is_unmarked, starts, [coalesce(list_position(kept, p), len([k FOR k IN kept IF k < p]) + 1) FOR p IN starts]) AS firsts,
+        if(is_unmarked, stops, [coalesce(list_position(kept, p), len([k FOR k IN kept IF k < p])) FOR p IN stops]) AS lasts
     FROM marked
+),
+as_written AS (
+    SELECT *, with_marks AS w, starts AS firsts, stops AS lasts
+    FROM marked
+),
+open_windows AS (
+    SELECT *, [greatest(p - before, 1) FOR p IN firsts] AS lows, [least(p + after, len(w)) FOR p IN lasts] AS highs
+    FROM query_table(if(rules['punctuation'] = 'skip', 'closed_up', 'as_written'))
+),
+broken_windows AS (
+    SELECT * REPLACE (
+        list_transform(firsts, lambda p, i: greatest(lows[i], [m FOR m IN marks IF m < p][-1] + 1)) AS lows,
+        list_transform(lasts, lambda p, i: least(highs[i], [m FOR m IN marks IF m > p][1] - 1)) AS highs
+    )
+    FROM open_windows
 )
-SELECT
-    *,
-    list_transform(firsts, lambda p: greatest(
-        p - before, 1, if(rules['punctuation'] = 'break', [m FOR m IN marks IF m < p][-1] + 1, NULL)
-    )) AS lows,
-    list_transform(lasts, lambda p: least(
-        p + after, len(w), if(rules['punctuation'] = 'break', [m FOR m IN marks IF m > p][1] - 1, NULL)
-    )) AS highs
-FROM placed;
+FROM query_table(if(rules['punctuation'] = 'break', 'broken_windows', 'open_windows'));
 
 -- Every position that is in a window or in a node, once, however many hits are near it. With starts and
 -- ends each in order, the gaps between nodes run from one end to the next start.
@@ -62,53 +71,68 @@ places AS (
 SELECT document_id, coalesce(unnest(list_select(w, to_left || to_right)), 0) AS w1
 FROM places;
 
-CREATE MACRO node_positions(placed) AS TABLE
+CREATE MACRO node_positions(hits, book) AS TABLE
 WITH in_order AS (
-    SELECT document_id, w, firsts, list_sort(lasts) AS ends
-    FROM query_table(placed)
-)
-SELECT
-    document_id,
-    coalesce(unnest(list_select(w, flatten(
-        list_transform(firsts, lambda p, i: range(greatest(p, ends[i - 1] + 1), ends[i] + 1))
-    ))), 0) AS w1
-FROM in_order;
-
--- Every pair of a hit and a word in its window, with the word's signed distance from the hit.
-CREATE MACRO neighbours(placed) AS TABLE
-WITH around AS (
+    SELECT document_id, type_ids, starts, list_sort(stops) AS ends
+    FROM query_table(hits)
+),
+node_types AS (
     SELECT
-        *,
-        flatten(list_transform(firsts, lambda p, i: range(lows[i], p) || range(lasts[i] + 1, highs[i] + 1))) AS places,
-        list_transform(firsts, lambda p, i: range(lows[i] - p, 0) || range(1, highs[i] - lasts[i] + 1)) AS distances
+        document_id,
+        unnest(list_select(type_ids, flatten(
+            list_transform(starts, lambda p, i: range(greatest(p, ends[i - 1] + 1), ends[i] + 1))
+        ))) AS type_id
+    FROM in_order
+)
+SELECT document_id, coalesce((SELECT item_ids FROM query_table(book))[type_id], 0) AS w1
+FROM node_types;
+
+-- Every pair of a hit and a word in its window: the word's signed distance from the hit, and its place in w.
+CREATE MACRO distances(firsts, lasts, lows, highs) AS
+list_transform(firsts, lambda p, i: range(lows[i] - p, 0) || range(1, highs[i] - lasts[i] + 1));
+
+CREATE MACRO places(firsts, lasts, lows, highs) AS
+flatten(list_transform(firsts, lambda p, i: range(lows[i], p) || range(lasts[i] + 1, highs[i] + 1)));
+
+CREATE MACRO neighbour_counts(placed) AS TABLE
+SELECT w1, distance, count(*) AS pairs
+FROM (
+    SELECT
+        unnest(flatten(distances(firsts, lasts, lows, highs))) AS distance,
+        unnest(list_select(w, places(firsts, lasts, lows, highs))) AS w1
     FROM query_table(placed)
 )
-SELECT
-    sentence_id,
-    document_id,
-    unnest(flatten(list_transform(distances, lambda own, i: repeat([first_position + starts[i] - 1], len(own))))) AS position,
-    unnest(flatten(distances)) AS distance,
-    unnest(places) AS place,
-    coalesce(unnest(list_select(w, places)), 0) AS w1
-FROM around;
+WHERE w1 > 0
+GROUP BY w1, distance;
 
--- The neighbours at which a hit of a second search begins.
+-- The pairs of a hit, known by its position, and the beginning of a hit of a second search.
 CREATE MACRO neighbours_among(placed, placed_partners) AS TABLE
-FROM neighbours(placed)
-WHERE looked_up((sentence_id << 31) + place IN (
-    SELECT (sentence_id << 31) + unnest(list_filter(firsts, lambda p, i: p <= lasts[i])) FROM query_table(placed_partners)
-));
-
--- Counts of the rows of neighbours by w1, in the columns L5 to L1 and R1 to R5, or as far as the span goes.
-CREATE MACRO by_distance(source, before, after) AS TABLE
-WITH counted AS (
-    SELECT w1, distance, count(*) AS pairs
-    FROM query_table(source)
-    GROUP BY w1, distance
+WITH partners_by_sentence AS MATERIALIZED (
+    SELECT sentence_id, list_filter(firsts, lambda p, i: p <= lasts[i]) AS partner_places
+    FROM query_table(placed_partners)
+),
+around AS (
+    SELECT *, distances(firsts, lasts, lows, highs) AS by_hit
+    FROM query_table(placed)
+    WHERE looked_up(sentence_id IN (SELECT sentence_id FROM partners_by_sentence))
+),
+pairs AS (
+    SELECT
+        sentence_id,
+        unnest(flatten(list_transform(by_hit, lambda own, i: repeat([first_position + starts[i] - 1], len(own))))) AS position,
+        unnest(flatten(by_hit)) AS distance,
+        unnest(places(firsts, lasts, lows, highs)) AS place
+    FROM around
 )
+SELECT position, distance
+FROM pairs
+WHERE looked_up((sentence_id << 31) + place IN (SELECT (sentence_id << 31) + unnest(partner_places) FROM partners_by_sentence));
+
+-- Rows of neighbour_counts as one row a word, with the columns L5 to L1 and R1 to R5, or as far as the span goes.
+CREATE MACRO by_distance(source, before, after) AS TABLE
 FROM query('SELECT w1' || array_to_string(
     list_transform(range(-before, 0) || range(1, after + 1), lambda distance: format(
         ', coalesce(sum(pairs) FILTER (distance = {}), 0)::BIGINT AS {}{}', distance, if(distance < 0, 'L', 'R'), abs(distance)
     )),
     ''
-) || ' FROM counted GROUP BY w1');
+) || ' FROM ' || source || ' GROUP BY w1');

@@ -6,9 +6,6 @@ CREATE MACRO is_relation(unit) AS unit NOT IN ('window', 'before', 'after', 'sen
 CREATE MACRO context_rules(within, attribute, case_sensitive, punctuation, unit) AS
 rules(within, attribute, case_sensitive, coalesce(punctuation, if(unit IN ('before', 'after'), NULL, 'skip')));
 
-CREATE MACRO reach_before(unit, span) AS CASE unit WHEN 'before' THEN 1 WHEN 'after' THEN 0 ELSE span END;
-CREATE MACRO reach_after(unit, span) AS CASE unit WHEN 'before' THEN 0 WHEN 'after' THEN 1 ELSE span END;
-
 -- A tally of single items, by their text. Words that the book leaves out make one row with no item.
 CREATE MACRO tally_items(source, book) AS TABLE
 SELECT (SELECT items FROM query_table(book))[w1] AS item, frequency, documents
@@ -64,9 +61,12 @@ WITH of_all AS (FROM partners(book, within))
 FROM tally_partners('of_all', book);
 
 CREATE MACRO cooccurrences(hits, book, rules, unit, before, after) AS TABLE
-WITH placed AS (FROM placed_hits(hits, book, rules, reach_before(unit, before), reach_after(unit, after))),
+WITH placed AS (FROM placed_hits(hits, book, rules, before, after)),
 in_windows AS (FROM window_positions('placed')),
-adjacent AS (FROM neighbours('placed')),
+adjacent AS (
+    SELECT document_id, unnest(if(unit = 'before', [w[p - 1] FOR p IN firsts], [w[p + 1] FOR p IN lasts])) AS w1
+    FROM placed
+),
 by_position AS (FROM tally_items(if(unit = 'window', 'in_windows', 'adjacent'), book)),
 in_documents AS (
     FROM subcorpus(rules['within'])
@@ -95,8 +95,7 @@ END);
 CREATE MACRO collocation_tables(hits, book, rules, unit, before, after, tags) AS TABLE
 WITH together AS MATERIALIZED (FROM cooccurrences(hits, book, rules, unit, before, after)),
 totals AS MATERIALIZED (FROM unit_totals(book, rules, unit, tags)),
-placed_nodes AS (FROM placed_hits(hits, book, rules, 0, 0)),
-in_nodes AS (FROM node_positions('placed_nodes')),
+in_nodes AS (FROM node_positions(hits, book)),
 node_items AS (FROM tally_items('in_nodes', book)),
 no_items AS (SELECT '' AS item, 0 AS frequency),
 -- A node's own tokens are in no window, so they are no part of the corpus that the windows are drawn from.

@@ -22,19 +22,34 @@ CREATE MACRO bits_of(tests) AS coalesce(list_bit_or(list_transform(tests::INTEGE
 
 -- The sentences in which every test of at least one of the sequences is passed by some token.
 CREATE MACRO masked_sentences(masks, sequences, within) AS TABLE
-WITH masked AS (
+WITH by_test AS (
+    SELECT list(type_id ORDER BY type_id) AS passing
+    FROM (SELECT unnest(book.masks) AS mask, generate_subscripts(book.masks, 1) AS type_id FROM query_table(masks) AS book)
+    JOIN (SELECT unnest(if(len(sequences) = 1, list_distinct(sequences[1]), []))::INTEGER AS test) ON mask & (1::BIGINT << test) > 0
+    GROUP BY test
+    HAVING count(*) <= 4
+),
+-- Looking for an id is seven times as fast as masking, so a rare word's few entries are looked for first.
+rarest AS (
+    SELECT arg_max(passing, passing[1])::INTEGER[] AS ids
+    FROM by_test
+),
+masked AS (
     SELECT
         sentence_id,
         document_id,
         first_position,
         type_ids,
         list_select((SELECT book.masks FROM query_table(masks) AS book), type_ids) AS token_masks
-    FROM subcorpus(within)
+    FROM subcorpus(within), rarest
+    WHERE CASE
+        WHEN ids IS NULL OR list_contains(type_ids, ids[1]) THEN true
+        ELSE coalesce(list_contains(type_ids, ids[2]) OR list_contains(type_ids, ids[3]) OR list_contains(type_ids, ids[4]), false)
+    END
 )
-FROM (SELECT *, list_bit_or(token_masks)::BIGINT AS passed FROM masked)
-WHERE list_contains(
-    list_transform(list_transform(sequences, lambda tests: bits_of(tests)), lambda needed: needed & ~passed), 0
-);
+FROM query('FROM (SELECT *, list_bit_or(token_masks) AS passed FROM masked) WHERE ' || joined(
+    list_transform(sequences, lambda tests: format('passed & {0} = {0}', bits_of(tests))), ' OR '
+));
 
 -- For the sequences [[1, 2], [3]], the length of the first that matches at place p of the masks m:
 --     CASE WHEN m[p + 0] & 2 > 0 AND m[p + 1] & 4 > 0 THEN 2 WHEN m[p + 0] & 8 > 0 THEN 1 END
@@ -54,9 +69,10 @@ WITH candidates AS (
     FROM masked_sentences(masks, sequences, within)
 ),
 matched AS (
+    -- Unnesting drops the sentences without a match. A WHERE would be pushed down, and match everything twice.
     FROM query(format(
-        'SELECT *, list_filter(range(1, len(m) + 1), lambda p: {0} IS NOT NULL) AS firsts,'
-        || ' list_transform(firsts, lambda p: p + {0} - 1) AS lasts FROM candidates',
+        'SELECT *, list_transform(firsts, lambda p: p + {0} - 1) AS lasts FROM (SELECT *, unnest(list_filter('
+        || '[list_filter(range(1, len(m) + 1), lambda p: {0} IS NOT NULL)], lambda found: found <> [])) AS firsts FROM candidates)',
         length_at(sequences)
     ))
 )
@@ -67,8 +83,7 @@ SELECT
     type_ids,
     if(skips, list_select(places, firsts), firsts) AS starts,
     if(skips, list_select(places, lasts), lasts) AS stops
-FROM matched
-WHERE len(firsts) > 0;
+FROM matched;
 
 -- Hits one a row, and back again.
 CREATE MACRO each_hit(hits) AS TABLE
