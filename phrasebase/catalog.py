@@ -1,6 +1,7 @@
 """Named queries. One SQL file gives a table macro, a command, a Python method and a reference entry."""
 
 import functools
+import graphlib
 import inspect
 import math
 import operator
@@ -127,7 +128,8 @@ class Query:
             # The top rows must be chosen after reordering. Ties fall back on the remaining columns.
             top = None if values.get(self.top_is_no_limit_with) else values.get("top")
             whole = self.sql({**values, "top": 0} if top else values)
-            return f"FROM (\n{whole}\n)\nORDER BY {order_by}\n, COLUMNS(*)" + (f"\nLIMIT {top}" if top else "")
+            cut = f"\nLIMIT {top} OFFSET ({values.get('page') or 1} - 1) * {top}" if top else ""
+            return f"FROM (\n{whole}\n)\nORDER BY {order_by}\n, COLUMNS(*){cut}"
         return fill(self.body, values)
 
     def macro(self) -> str:
@@ -170,10 +172,12 @@ def read_query(path: Path) -> Query:
         header = tomllib.loads(parts["header"]) if parts else {}
         own = header.pop("parameters", {})
         names = set(parameters_in(body))
-        # A formula may use the parameters before it: the common ones first, then the query's own.
+        # A formula may use any other parameter.
         known = {name: common.get(name, {}) | own.get(name, {}) for name in (*common, *own)}
-        for name in reversed(known):
-            names.update(parameters_in(known[name].get("otherwise", "")) if name in names else ())
+        uses = {name: parameters_in(keys.get("otherwise", "")) for name, keys in known.items()}
+        in_order = list(graphlib.TopologicalSorter(uses).static_order())
+        for name in reversed(in_order):
+            names.update(uses.get(name, ()) if name in names else ())
         if unknown := names - known.keys():
             raise ValueError(f"describe ${min(unknown)} under [parameters.{min(unknown)}]")
         if taken := names & RESERVED:
@@ -185,7 +189,9 @@ def read_query(path: Path) -> Query:
             summary=header.pop("summary", f"Run {path.name}."),
             body=body,
             parameters={p.name: p for p in sorted(parameters, key=lambda p: (not p.required, not p.positional))},
-            formulas={name: keys["otherwise"] for name, keys in known.items() if name in names and "otherwise" in keys},
+            formulas={
+                name: known[name]["otherwise"] for name in in_order if name in names and "otherwise" in known[name]
+            },
             examples=tuple(header.pop("examples", ())),
             **header,
         )

@@ -8,8 +8,7 @@ from duckdb import DuckDBPyConnection
 from phrasebase import subcorpora
 from phrasebase.catalog import Query
 from phrasebase.errors import PhrasebaseError, plain_errors, suggest
-from phrasebase.search import without_cql
-from phrasebase.settings import read_settings
+from phrasebase.search import prepare_search
 from phrasebase.sqltext import fill, literal, with_ctes
 
 
@@ -56,6 +55,7 @@ def _compile_searches(connection: DuckDBPyConnection, query: Query, values: dict
     for name, parameter in query.parameters.items():
         is_literal = name == "search" and values.get("literal")
         if parameter.type == "search" and isinstance(search := values[name], str) and not is_literal:
-            values[name], own = without_cql(search, name, values.get("within"), read_settings(connection))
+            is_of_words = values.get("search_by") == "word"
+            values[name], own = prepare_search(connection, search, name, values.get("within"), is_of_words=is_of_words)
             ctes += own
     return ctes

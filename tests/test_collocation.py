@@ -127,6 +127,11 @@ def test_good_turing_by_arithmetic(make):
     assert t == approx((2 / 6 - (1 / 3) / 2) / math.sqrt(2 / 36 + (1 / 3) / 4))
 
 
+def test_the_rest_of_the_corpus_leaves_out_the_windows_and_their_nodes(make):
+    result = make("a x b. c c a").contrast("x", left=1, right=1, top=0)
+    assert {row[0]: row[1:3] for row in result} == {"a": (1, 1), "b": (1, 0), "c": (0, 2)}
+
+
 def test_case_can_be_the_contrast(make):
     corpus = make(["West Bank", "river bank"])
     assert corpus.contrast("Bank", "bank", unit="before", case_sensitive=True)["item"] == ["West", "river"]

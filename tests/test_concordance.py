@@ -41,6 +41,8 @@ def test_listed_triples_and_odd_tags_can_be_looked_up(ewt, brown):
         ('strong* & !"tea"', {}, ["strong", "strongly"]),
         ("tea a", {"punctuation": "skip"}, []),
         ("coffee it's", {"punctuation": "skip"}, []),
+        ("tea.", {}, ["tea."]),
+        ("(strongly) brewed", {}, ["(strongly) brewed"]),
         ("it's", {}, ["It’s"]),
         ("[ sic ]", {"literal": True}, ["[sic]"]),
         ("'); DROP TABLE words; --", {}, []),
@@ -87,6 +89,7 @@ def test_pages_and_samples(sotu):
     every = sotu.kwic("liberty", top=0, context=0)["position"]
     assert every == sorted(every) and len(every) == sotu.ngrams(matching="liberty")["frequency"][0]
     assert sotu.kwic("liberty", top=7, page=3)["position"] == every[14:21]
+    assert sotu.kwic("liberty", top=7, page=2, order_by="position DESC")["position"] == every[::-1][7:14]
     one, again, other = (sotu.kwic("liberty", sample=30, seed=seed)["position"] for seed in (1, 1, 2))
     assert one == again != other and len(set(one)) == 30 and set(one) < set(every)
 
@@ -115,6 +118,38 @@ def test_plain_searches_work_in_bare_duckdb(europarl):
     assert bare(europarl.path, statements) == [[2422], [297], ["rights"], ["rights"]]
     with pytest.raises(PhrasebaseError, match="CQL needs"):
         europarl.sql("""FROM kwic('[word="x"]')""")
+
+
+def test_a_term_is_found_in_the_pieces_that_the_corpus_has(make, ewt):
+    assert make("他说你好。It cost $100.").kwic("你好 | $100")["node"] == ["你好", "$100"]
+    assert ewt.kwic("don't")["hits"][0] == ewt.ngrams(matching="do n't")["frequency"][0]
+
+
+def test_a_verb_with_several_triples_is_one_hit(ewt):
+    positions = ewt.kwic("verb:have", top=0)["position"]
+    assert len(set(positions)) == len(positions) < sum(ewt.triples(verb="have", top=0)["frequency"])
+
+
+def test_a_phrase_is_near_when_its_nearer_end_is(small):
+    assert len(small.kwic("fox", collocate="the red", left=1, right=0)) == 3
+    assert small.separation("fox", "the red", left=1, right=0)["mean"] == [-1]
+
+
+@pytest.mark.parametrize(
+    ("search", "message"),
+    [
+        ("table:nowhere", "must be a table"),
+        ("fox & ", "is empty"),
+        ("verb:a verb:b", "each once"),
+        ('red [tag="N"]', "CQL is faulty"),
+        ('[upos!="X"]', "no universal part-of-speech tags"),
+        ('[word="' + r"Mr\.|" * 60 + "]", "closing quote"),
+        ('"[a' + r"Mr\.|" * 60 + '"', "no regular expression"),
+    ],
+)
+def test_a_faulty_search_is_refused(small, search, message):
+    with pytest.raises(PhrasebaseError, match=message):
+        small.kwic(search)
 
 
 def test_any_table_of_positions_can_be_the_hits(small):

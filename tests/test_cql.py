@@ -91,10 +91,12 @@ def test_hits_equal_those_of_a_plain_matcher(make):
                 corpus.kwic(cql)
             continue
         expected, offset = [], 1
+        at_start, at_end = draw.random() < 0.2, draw.random() < 0.2
+        cql = "<s> " * at_start + cql + " </s>" * at_end
         for tokens in (sentence for text in texts for sentence in text):
             longest = {}
-            for start in range(len(tokens)):
-                if ends := after(tokens, {start}):
+            for start in range(1 if at_start else len(tokens)):
+                if ends := {end for end in after(tokens, {start}) if not at_end or end == len(tokens)}:
                     longest.setdefault(min(ends), start)
             expected += [(offset + start, offset + end - 1) for end, start in longest.items()]
             offset += len(tokens)
@@ -126,6 +128,12 @@ def test_a_syntax_error_points_at_the_spot(small, marked, message):
 def test_cql_reads_letters_and_apostrophes_as_a_reader_does(make):
     corpus = make("Café don’t o'clock", format="lines")
     assert corpus.kwic(r""""\w+" "don't" [lc="o’clock"]""")["node"] == ["Café don’t o'clock"]
+
+
+def test_features_are_a_set_and_labels_change_nothing(ewt):
+    ((past,),) = ewt.sql("SELECT sum(frequency) FROM lexicon WHERE 'Tense=Past' IN string_split(features, '|')")
+    for cql in ('[feats="Tense=Past"]', 'a:[feats contains "Tense=Past"]'):
+        assert ewt.kwic(cql)["hits"][0] == past
 
 
 def test_cql_says_which_annotation_it_lacks(small):

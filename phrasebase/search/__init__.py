@@ -1,26 +1,73 @@
-"""Searches in CQL. The rest of the search language is SQL, in sql/search."""
+"""What a search needs before SQL can run it: CQL compiled, and words cut as the corpus has them."""
 
 import re
-from collections.abc import Mapping
-from typing import Any
 
-# As in sql/search/plain.sql, which refuses what this takes.
-LOOKS_LIKE_CQL = re.compile(r'!?[(\s]*(\[|".|<s>|\w+:\[|@\[)')
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from phrasebase.errors import PhrasebaseError
+from phrasebase.sqltext import literal
+
+STRING = r""""(?:\\.|""|[^"\\])*+"|'(?:\\.|''|[^'\\])*+'"""
 # An ampersand between spaces joins two searches, unless it is inside a token's brackets or quotes.
-PIECE = re.compile(r"""\[(?:"(?:\\.|[^"])*"|'(?:\\.|[^'])*'|[^\]])*\]?|"(?:\\.|[^"])*"|\\.|(?P<joint>\s+&\s+)""")
+PIECE = re.compile(rf"""\[(?:{STRING}|[^\]])*+\]?|"(?:\\.|[^"\\])*+"|\\.|(?P<joint>\s+&\s+)""")
+# Ever finer places at which a tokeniser may have cut a word.
+CUTS = [
+    r"(-{2,}|\.{2,}|^\W|\W$|[^\w\s'’.,-]|[\u3041-\u3096\u3400-\u9fff])",
+    r"(?i)(n['’]t\b|['’](?:s|re|ve|ll|d|m)\b)",
+    r"(?<=\w)(-)(?=\w)",
+]
 
 
-def without_cql(search: str, name: str, within: object, settings: Mapping[str, Any]) -> tuple[str, list[str]]:
+def prepare_search(
+    connection: DuckDBPyConnection, search: str, name: str, within: object, *, is_of_words: bool
+) -> tuple[str, list[str]]:
     """The search with each part in CQL replaced by the name of a table of hits, and the CTEs that define those."""
+    if re.search(r"^\s*$|\s&\s*$|^\s*&\s", search):
+        raise PhrasebaseError("The search, or one side of an & in it, is empty.")
     joints = [piece.span() for piece in PIECE.finditer(search) if piece["joint"]]
     bounds = zip([0, *(end for _, end in joints)], [*(start for start, _ in joints), len(search)], strict=True)
     parts, ctes = [], []
-    for number, part in enumerate(search[start:end].strip() for start, end in bounds):
-        if LOOKS_LIKE_CQL.match(part):
+    for number, whole in enumerate((search[start:end].strip() for start, end in bounds), start=1):
+        negation = "!" if number > 1 and re.match("!.", whole) else ""
+        part = whole.removeprefix(negation)
+        if connection.execute(f"SELECT is_cql({literal(part)})").fetchall()[0][0]:
             from phrasebase.search.cql import compile_cql  # It imports sqlglot.
 
-            negation = "!" if number and part.startswith("!") else ""
-            ctes += compile_cql(part.removeprefix(negation), f"{name}_{number + 1}", within, settings)
-            part = f"{negation}table:{name}_{number + 1}"
-        parts.append(part)
-    return (" & ".join(parts) if ctes else search), ctes
+            ctes += compile_cql(connection, part, f"{name}_{number}", within)
+            part = f"table:{name}_{number}"
+        elif table := re.fullmatch(r"table:(\S+)", part):
+            part = "table:" + _checked_table(connection, table[1])
+        elif is_of_words:
+            part = " ".join(_as_tokens(connection, term) for term in part.split())
+        parts.append(negation + part)
+    return " & ".join(parts), ctes
+
+
+def _checked_table(connection: DuckDBPyConnection, name: str) -> str:
+    qualified = name if "." in name else f"main.{name}"  # So that no CTE of the query hides it.
+    try:
+        connection.execute(
+            f"SELECT sentence_id, position, last_position FROM query_table({literal(qualified)}) LIMIT 0"
+        )
+    except duckdb.Error as error:
+        raise PhrasebaseError(
+            f"{name} must be a table or view with the columns sentence_id, position and last_position."
+        ) from error
+    return qualified
+
+
+def _as_tokens(connection: DuckDBPyConnection, term: str) -> str:
+    """A term that the lexicon lacks, such as $100 or don't, in pieces that it has."""
+    if re.search(r"[*|\\]|\?.|^(subject|verb|object):", term):
+        return term
+    readings = [[term]]
+    for cut in CUTS:
+        finer = [piece for token in readings[-1] for piece in re.split(cut, token) if piece]
+        readings += [finer] if finer != readings[-1] else []
+    # A final question mark is a wildcard.
+    for tokens in readings if len(readings) > 1 and not term.endswith("?") else ():
+        known = f"SELECT count(DISTINCT word) FROM main.lexicon WHERE word IN (SELECT fold(unnest({literal(tokens)})))"
+        if connection.execute(known).fetchall()[0][0] == len({token.lower() for token in tokens}):
+            return " ".join(tokens)
+    return term

@@ -1,12 +1,16 @@
 """From CQL to SQL: a test on the lexicon for each token of the pattern, and the order in which they must pass."""
 
-from collections.abc import Mapping
-from typing import Any
+from duckdb import DuckDBPyConnection
 
-from phrasebase.errors import PhrasebaseError
 from phrasebase.search.parser import Parser
 from phrasebase.sqltext import fill
 
+ANNOTATIONS = {
+    "lemma": "lemmas",
+    "tag": "part-of-speech tags",
+    "upos": "universal part-of-speech tags",
+    "features": "morphological features",
+}
 MASKS = "{name}_masks AS MATERIALIZED (\n    FROM type_masks('main.lexicon', $tests)\n)"
 SEQUENCE = "{name} AS (\n    FROM sequence_spans('{name}_masks', $sequence, $within)\n)"
 PATTERN = """{name} AS (
@@ -14,13 +18,14 @@ PATTERN = """{name} AS (
 )"""
 
 
-def compile_cql(text: str, name: str, within: object, settings: Mapping[str, Any]) -> list[str]:
+def compile_cql(connection: DuckDBPyConnection, text: str, name: str, within: object) -> list[str]:
     """CTEs, of which the last is called name and has sentence_id, position and last_position for each hit."""
-    parser = Parser(text)
+    parser = Parser(text, connection)
     pattern, at_start, at_end = parser.query()
-    for annotation in sorted(parser.annotations):
-        if not settings[f"has_{annotation}"]:
-            raise PhrasebaseError(f"This corpus has no {annotation}. Build it with --annotate MODEL, or from CoNLL-U.")
+    for column in sorted(parser.columns & ANNOTATIONS.keys()):
+        connection.execute(
+            f"SELECT error(lacking('{ANNOTATIONS[column]}')) FROM main.lexicon HAVING count({column}) = 0"
+        ).fetchall()
     width = len(parser.tests) + 1
     # A token is spelled as its mask, with the highest bit first and bit 0 last.
     spellings = ["(?:" + "." * (width - 1 - test) + "1" + "." * test + ")" for test in range(width)]

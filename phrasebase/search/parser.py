@@ -9,20 +9,21 @@ import duckdb
 from sqlglot import exp
 
 from phrasebase.errors import PhrasebaseError, suggest
+from phrasebase.search import STRING
 
 MOST_REPEATS = 100
 DEEPEST = 50
-STRING = r""""(?:\\.|""|[^"\\])*"|'(?:\\.|''|[^'\\])*'"""
-# An attribute's column in the lexicon, and the annotation that it needs.
+MOST_NESTED_REPEATS = 1000
+# Each attribute's column in the lexicon.
 ATTRIBUTES = {
-    "word": ("form", None),
-    "lc": ("word", None),
-    "lemma": ("lemma", "lemmas"),
-    "lemma_lc": ("lemma", "lemmas"),
-    "tag": ("tag", "tags"),
-    "pos": ("tag", "tags"),
-    "upos": ("upos", "tags"),
-    "feats": ("features", "tags"),
+    "word": "form",
+    "lc": "word",
+    "lemma": "lemma",
+    "lemma_lc": "lemma",
+    "tag": "tag",
+    "pos": "tag",
+    "upos": "upos",
+    "feats": "features",
 }
 
 
@@ -33,6 +34,7 @@ class Pattern:
     needed: frozenset[int]  # Every match passes all of these.
     optional: bool = False  # It can match no token at all.
     sequence: tuple[int, ...] = ()  # The tests in order, if that is all there is to it.
+    repeats: int = 1  # The largest product of nested counts.
 
     def then(self, other: "Pattern") -> "Pattern":
         return Pattern(
@@ -41,6 +43,7 @@ class Pattern:
             self.needed | other.needed,
             self.optional and other.optional,
             self.sequence and other.sequence and self.sequence + other.sequence,
+            max(self.repeats, other.repeats),
         )
 
     def either(self, other: "Pattern") -> "Pattern":
@@ -49,6 +52,7 @@ class Pattern:
             self.first | other.first,
             self.needed & other.needed,
             self.optional or other.optional,
+            repeats=max(self.repeats, other.repeats),
         )
 
     def repeated(self, least: int, most: int | None) -> "Pattern":
@@ -58,16 +62,18 @@ class Pattern:
             self.needed if least else frozenset(),
             self.optional or not least,
             self.sequence * least if least == most and len(self.sequence) * least <= MOST_REPEATS else (),
+            self.repeats * (most or least or 1),
         )
 
 
 @dataclass
 class Parser:
     text: str
+    connection: duckdb.DuckDBPyConnection
     at: int = 0
     depth: int = 0
     tests: list[exp.Expr] = field(default_factory=list)  # Conditions on the lexicon, numbered from 1.
-    annotations: set[str] = field(default_factory=set)
+    columns: set[str] = field(default_factory=set)  # Those of the lexicon that the tests read.
 
     def query(self) -> tuple[Pattern, bool, bool]:
         """The pattern, and whether it is tied to the start and to the end of a sentence."""
@@ -104,11 +110,13 @@ class Parser:
             return pattern.repeated(*{"?": (0, 1), "*": (0, None), "+": (1, None)}[mark[0]])
         if not self._take(r"\{"):
             return pattern
-        counts = self._expect(r"(?=[\d,])(\d{0,9})\s*(,?)\s*(\d{0,9})\s*\}", "a count, such as {2} or {0,3}")
+        counts = self._expect(r"(?=[\d,])(\d{0,9})\s*(?:(,)\s*(\d{0,9})\s*)?\}", "a count, such as {2} or {0,3}")
         least = int(counts[1] or 0)
         most = int(counts[3]) if counts[3] else None if counts[2] else least
         if not least <= (least if most is None else most) <= MOST_REPEATS:
             self._fail(f"a count runs from the smaller number to the larger, up to {MOST_REPEATS}", counts.start())
+        if pattern.repeats * (most or least) > MOST_NESTED_REPEATS:
+            self._fail(f"counts inside counts may multiply to {MOST_NESTED_REPEATS}", counts.start())
         return pattern.repeated(least, most)
 
     def _element(self) -> Pattern:
@@ -149,7 +157,7 @@ class Parser:
             if name[0] not in ATTRIBUTES:
                 hint = suggest(name[0], ATTRIBUTES)
                 self._fail(f"there is no such attribute.{hint} There are: {', '.join(ATTRIBUTES)}", name.start())
-            operator = self._expect("!?==?", "= or !=")[0]
+            operator = self._expect(r"!?==?|contains\b" if name[0] == "feats" else "!?==?", "= or !=")[0]
             condition = self._value(name[0], "a value in quotes", literally=operator.endswith("=="))
             condition = exp.not_(condition) if operator.startswith("!") else condition
         return exp.not_(condition) if negations and negations[0].count("!") % 2 else condition
@@ -163,12 +171,13 @@ class Parser:
         else:
             regex = _in_unicode(value)
         try:
-            with duckdb.connect() as checker:
-                checker.execute("SELECT regexp_full_match('', ?)", [regex])
+            self.connection.execute("SELECT regexp_full_match('', ?)", [regex])
         except duckdb.Error as error:
             self._fail(f"this is no regular expression ({str(error).split(': ', 1)[-1]})", quoted.start())
-        column, annotation = ATTRIBUTES[attribute]
-        self.annotations.update([annotation] if annotation else [])
+        column = ATTRIBUTES[attribute]
+        self.columns.add(column)
+        if column == "features":  # They are a set, written with bars between its members.
+            regex = rf"(?:.*\|)?(?:{regex})(?:\|.*)?"
         subject = exp.func("coalesce", exp.column(column), exp.column("form") if column == "lemma" else exp.convert(""))
         sides: list[exp.Expr] = [subject, exp.convert(("(?i)" if "c" in flags or "lc" in attribute else "") + regex)]
         # Which apostrophe a text has, and how its accents are encoded, is invisible to whoever searches it.
@@ -214,4 +223,4 @@ def _in_unicode(regex: str) -> str:
             return re.sub(r"\\.", lambda escape: members if escape[0] == r"\w" else escape[0], piece[0])
         return {r"\w": f"[{members}]", r"\W": f"[^{members}]"}.get(piece[0], piece[0])
 
-    return re.sub(r"\\.|\[(?:\\.|[^\]])+\]", widen, regex)
+    return re.sub(r"\\.|\[(?:\\.|\[:\w+:\]|[^\]\\])++\]", widen, regex)

@@ -58,9 +58,13 @@ def _explanations(query: Query, options: Mapping[str, object]) -> Iterator[str]:
     floor, typed = options.get("min_frequency"), " ".join(v for v in options.values() if isinstance(v, str))
     if isinstance(floor, int) and floor > 1:
         yield f"Only items that occur {floor} times or more are listed; see --min-frequency."
-    if query.needs == "tags" or options.get("tags") or "tag" in str(options.get("attribute")):
+    if query.needs == "tags" or options.get("tags") or re.search(r"\btag\b", typed):
         yield "Tags are case-sensitive; ngrams --n 1 --attribute tag lists them."
-    if re.search("[,;:!]", str(options.get("matching") or options.get("frame"))) and not options.get("punctuation"):
+    if re.search(r"\.[*+]|\(.+\)|\w&\w", typed) and "[" not in typed and not options.get("regex"):
+        yield "Outside CQL, write * for any characters, a|b without parentheses, and & between spaces."
+    if re.search(
+        "[,;:!]", " ".join(str(options.get(name)) for name in ("matching", "frame", "collocate", "word_y"))
+    ) and not options.get("punctuation"):
         yield "Marks are counted only with --punctuation keep."
     if re.search(r'"[^"\s]+ [^"\s]+"', typed):
         yield "A phrase needs no quotes of its own; in CQL, quotes hold one token."

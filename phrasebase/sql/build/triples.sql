@@ -201,6 +201,8 @@ LEFT JOIN conjuncts AS object ON object.first = objects.position;
 INSERT INTO triples BY NAME
 SELECT * EXCLUDE (suffix, particle, preposition)
 FROM scratch.triples
+-- "Cats and more cats sleep" is one triple, not the same one twice.
+QUALIFY row_number() OVER (PARTITION BY position, subject, verb, object ORDER BY subject_position, object_position) = 1
 ORDER BY position, subject_position, object_position;
 
 INSERT INTO relations

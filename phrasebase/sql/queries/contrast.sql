@@ -6,7 +6,8 @@ examples = [
     'contrast DB "bank & river" "bank & gold" --unit document --case-sensitive',
     'contrast DB slavery --unit document',
 ]
-if_empty = "Both searches must have hits."
+if_empty = "Both searches must have hits; try each with kwic."
+top_is_no_limit_with = "search_a"
 
 [parameters.search_a]
 type = "search"
@@ -23,7 +24,8 @@ help = "What to count. By default words, and lemmas in a grammatical relation."
 otherwise = "if(is_relation($unit), 'lemma', 'word')"
 
 [parameters.unit]
-default = "after"
+help = "Where to look: around the hit, at the word before or after, in its sentence or document, or in a grammatical relation. By default after, or a window if a span is given."
+otherwise = "if($left = 5 AND $right = 5, 'after', 'window')"
 
 [parameters.estimator]
 type = "text"
@@ -68,9 +70,9 @@ with_second_search AS (
 ),
 with_the_rest AS (
     SELECT item, coalesce(side_a.frequency_a, 0) AS frequency_a, greatest(frequency - coalesce(side_a.frequency_a, 0), 0) AS frequency_b
-    FROM unit_totals('book', $context_rules, $unit, $tags)
+    FROM totals_around('found_a', 'book', $context_rules, $unit, $tags)
     LEFT JOIN side_a USING (item)
-    WHERE item IS NOT NULL
+    WHERE item IS NOT NULL AND frequency + coalesce(side_a.frequency_a, 0) > 0
 ),
 scored AS MATERIALIZED (
     SELECT item, frequency_a, frequency_b, t_score

@@ -5,6 +5,7 @@ examples = [
     'kwic DB "the * of the" --sample 10 --seed 7 --sentence',
     'kwic DB peace --collocate "lasting|just" --left 2 --right 0',
 ]
+if_empty = "Either the search has no hits, or --page is past their end."
 footnotes = ["hits"]
 
 [parameters.search_by]

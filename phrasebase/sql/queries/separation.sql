@@ -1,5 +1,6 @@
 /*
 summary = "Measure how far apart two words stand; or rank one word's partners by how fixed their distance is."
+if_empty = "Each search must have hits; try it with kwic."
 examples = ['separation DB men women', 'separation DB hand --min-frequency 20']
 
 [parameters.word_x]
@@ -47,7 +48,11 @@ with_y AS (
     GROUP BY distance
 ),
 counted AS MATERIALIZED (
-    FROM query_table(if($word_y IS NULL, 'with_any', 'with_y'))
+    FROM query_table(CASE
+        WHEN $word_y IS NULL THEN 'with_any'
+        WHEN $tags IS NOT NULL THEN error('Tags choose among all partners. To give the second word a tag, use CQL.')
+        ELSE 'with_y'
+    END)
 ),
 moments AS (
     -- Whole numbers up to the last step, so that a fixed distance has a variance of exactly 0.

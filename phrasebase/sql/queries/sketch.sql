@@ -1,6 +1,8 @@
 /*
 summary = "Show a word sketch: a lemma's best collocates in every grammatical relation."
 needs = "parses"
+if_empty = "Search for the lemma, and for a verb with a particle as verb:give_up."
+top_is_no_limit_with = "search"
 examples = ['sketch DB service --min-frequency 2']
 
 [parameters.attribute]

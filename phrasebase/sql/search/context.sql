@@ -23,7 +23,6 @@ WITH encoded AS (
 marked AS (
     SELECT
         *,
-        list_filter(range(1, len(with_marks) + 1), lambda p: with_marks[p] = -1) AS marks,
         list_filter(range(1, len(with_marks) + 1), lambda p: with_marks[p] IS DISTINCT FROM -1) AS kept
     FROM encoded
 ),
@@ -38,7 +37,7 @@ closed_up AS (
 ),
 as_written AS (
     SELECT *, with_marks AS w, starts AS firsts, stops AS lasts
-    FROM marked
+    FROM encoded
 ),
 open_windows AS (
     SELECT *, [greatest(p - before, 1) FOR p IN firsts] AS lows, [least(p + after, len(w)) FOR p IN lasts] AS highs
@@ -46,8 +45,8 @@ open_windows AS (
 ),
 broken_windows AS (
     SELECT * REPLACE (
-        list_transform(firsts, lambda p, i: greatest(lows[i], [m FOR m IN marks IF m < p][-1] + 1)) AS lows,
-        list_transform(lasts, lambda p, i: least(highs[i], [m FOR m IN marks IF m > p][1] - 1)) AS highs
+        list_transform(firsts, lambda p, i: greatest(lows[i], [m FOR m IN range(lows[i], p) IF w[m] = -1][-1] + 1)) AS lows,
+        list_transform(lasts, lambda p, i: least(highs[i], [m FOR m IN range(p + 1, highs[i] + 1) IF w[m] = -1][1] - 1)) AS highs
     )
     FROM open_windows
 )
@@ -105,10 +104,11 @@ FROM (
 WHERE w1 > 0
 GROUP BY w1, distance;
 
--- The pairs of a hit, known by its position, and the beginning of a hit of a second search.
+-- The pairs of a hit, known by its position, and the nearer end of a hit of a second search.
+-- A partner's first place serves on the right of the hit, and its last place, negated, on the left.
 CREATE MACRO neighbours_among(placed, placed_partners) AS TABLE
 WITH partners_by_sentence AS MATERIALIZED (
-    SELECT sentence_id, list_filter(firsts, lambda p, i: p <= lasts[i]) AS partner_places
+    SELECT sentence_id, list_filter(firsts, lambda p, i: p <= lasts[i]) || [-p FOR p IN list_filter(lasts, lambda p, i: p >= firsts[i])] AS partner_places
     FROM query_table(placed_partners)
 ),
 around AS (
@@ -126,7 +126,7 @@ pairs AS (
 )
 SELECT position, distance
 FROM pairs
-WHERE looked_up((sentence_id << 31) + place IN (SELECT (sentence_id << 31) + unnest(partner_places) FROM partners_by_sentence));
+WHERE looked_up((sentence_id << 32) + place * sign(distance) IN (SELECT (sentence_id << 32) + unnest(partner_places) FROM partners_by_sentence));
 
 -- Rows of neighbour_counts as one row a word, with the columns L5 to L1 and R1 to R5, or as far as the span goes.
 CREATE MACRO by_distance(source, before, after) AS TABLE

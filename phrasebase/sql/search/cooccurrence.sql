@@ -74,7 +74,13 @@ in_documents AS (
 ),
 by_unit AS (FROM tally_units(if(unit = 'sentence', hits, 'in_documents'), book, unit)),
 by_relation AS (SELECT item, frequency, documents FROM partners_of(hits, book, rules['within']) WHERE relation = unit)
-FROM query_table(CASE WHEN is_relation(unit) THEN 'by_relation' WHEN unit IN ('sentence', 'document') THEN 'by_unit' ELSE 'by_position' END);
+FROM query_table(CASE
+    WHEN unit <> 'window' AND (before <> 5 OR after <> 5) THEN error('Only a window has a span to the left and right.')
+    WHEN before + after = 0 THEN error('The window is empty. Give it a span to the left or right.')
+    WHEN is_relation(unit) THEN 'by_relation'
+    WHEN unit IN ('sentence', 'document') THEN 'by_unit'
+    ELSE 'by_position'
+END);
 
 -- Each item's count in the whole subcorpus, in the same units.
 CREATE MACRO unit_totals(book, rules, unit, tags) AS TABLE
@@ -91,19 +97,25 @@ FROM query_table(CASE
     ELSE 'by_position'
 END);
 
+-- A node's own tokens are in no window, so they are no part of the corpus that the windows are drawn from.
+CREATE MACRO totals_around(hits, book, rules, unit, tags) AS TABLE
+WITH whole AS (FROM unit_totals(book, rules, unit, tags)),
+in_nodes AS (FROM node_positions(hits, book)),
+without_nodes AS (
+    SELECT whole.item, whole.frequency - coalesce(nodes.frequency, 0) AS frequency
+    FROM whole
+    LEFT JOIN tally_items('in_nodes', book) AS nodes ON nodes.item IS NOT DISTINCT FROM whole.item
+)
+FROM query_table(if(unit = 'window', 'without_nodes', 'whole'));
+
 -- One contingency table for each collocate, ready for with_score.
 CREATE MACRO collocation_tables(hits, book, rules, unit, before, after, tags) AS TABLE
 WITH together AS MATERIALIZED (FROM cooccurrences(hits, book, rules, unit, before, after)),
-totals AS MATERIALIZED (FROM unit_totals(book, rules, unit, tags)),
-in_nodes AS (FROM node_positions(hits, book)),
-node_items AS (FROM tally_items('in_nodes', book)),
-no_items AS (SELECT '' AS item, 0 AS frequency),
--- A node's own tokens are in no window, so they are no part of the corpus that the windows are drawn from.
-nodes AS MATERIALIZED (FROM query_table(if(unit = 'window', 'node_items', 'no_items'))),
+totals AS MATERIALIZED (FROM totals_around(hits, book, rules, unit, tags)),
 of_positions AS (
     SELECT
         (SELECT sum(frequency) FROM together) AS r,
-        (SELECT sum(frequency) FROM totals) - (SELECT coalesce(sum(frequency), 0) FROM nodes) AS size
+        (SELECT sum(frequency) FROM totals) AS size
 ),
 of_units AS (
     SELECT
@@ -115,11 +127,10 @@ SELECT
     together.documents,
     together.frequency AS o,
     r::BIGINT AS r,
-    totals.frequency - coalesce(nodes.frequency, 0) AS c,
+    totals.frequency AS c,
     size::BIGINT AS size,
     if(unit IN ('window', 'before', 'after'), (SELECT sum(len(starts)) FROM query_table(hits)), r)::BIGINT AS dice_r,
     c AS dice_c
 FROM together
 JOIN totals USING (item)
-LEFT JOIN nodes USING (item)
 CROSS JOIN query_table(if(unit IN ('sentence', 'document'), 'of_units', 'of_positions'));

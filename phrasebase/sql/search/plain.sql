@@ -73,18 +73,24 @@ WHERE role_matches(found.subject, subject) AND role_matches(found.verb, verb) AN
 
 CREATE MACRO role_in(search, role) AS nullif(regexp_extract(search, '(?:^|\s)' || role || ':(\S+)', 1), '');
 
+CREATE MACRO is_cql(search) AS
+regexp_matches(search, '^[(\s]*(@|\w+:)?(\[.|".|<s>|''[^'' ]+''( |$))|\b(word|lemma|tag|pos|upos) ?!?= ?["'']');
+
 CREATE MACRO single_hits(search, rules) AS TABLE
 WITH of_words AS (FROM plain_hits(search, rules)),
 of_table AS (FROM gathered(search[7:], rules['within'])),
 verbs AS (
-    SELECT sentence_id, position, position AS last_position
+    SELECT DISTINCT sentence_id, position, position AS last_position
     FROM matching_triples(role_in(search, 'subject'), role_in(search, 'verb'), role_in(search, 'object'), rules['within'])
 ),
 of_triples AS (FROM gathered('verbs', rules['within']))
 FROM query_table(CASE
     WHEN regexp_full_match(search, 'table:\S+') THEN 'of_table'
-    WHEN regexp_full_match(search, '((subject|verb|object):\S+\s*)+') THEN 'of_triples'
-    WHEN regexp_matches(search, '^[(\s]*(\[.*\]|".+"|<s>)') THEN error('CQL needs the phrasebase program or its Python package.')
+    WHEN regexp_full_match(search, '((subject|verb|object):\S+\s*)+')
+        AND list_unique(regexp_extract_all(search, '(\w+):\S+', 1)) = len(terms(search)) THEN 'of_triples'
+    WHEN regexp_matches(search, '(^|\s)(subject|verb|object):\S')
+        THEN error('A search for triples has only subject:, verb: and object:, each once and each with a lemma.')
+    WHEN is_cql(search) THEN error('CQL needs the phrasebase program or its Python package.')
     ELSE 'of_words'
 END);
 
