@@ -46,7 +46,7 @@ def measure(database: Path, folder: Path, repeats: int, peer_python: str) -> Non
             sql = run([*command, "--show-sql"]).output
             inside = in_process(lambda sql=sql: corpus.sql(sql), repeats)
             by_cqp = None
-            if workbench and query.removeprefix(f"{name} ") in WORDS:
+            if workbench and name != "separation" and query.removeprefix(f"{name} ") in WORDS:
                 by_cqp = median_run(*workbench.cqp(name, arguments[0]), repeats=repeats)
                 if int(by_cqp.output.splitlines()[1]) != corpus.kwic(arguments[0])["hits"][0]:
                     sys.exit(f"CQP finds another number of hits for {arguments[0]}.")

@@ -34,21 +34,22 @@ format(
     quoted(rules['within']), quoted(rules['attribute']), rules['case_sensitive'], quoted(rules['punctuation'])
 );
 
--- The terms are worked out here once and handed on as constants, which plans five times as fast.
+-- Each of these two hands what it has worked out to the next as constants, which plans faster.
+CREATE MACRO phrase_hits(phrases, rules) AS TABLE
+FROM query(format(
+    'FROM tested_hits([{}, {}], {}, {})',
+    quoted(if(rules['punctuation'] = 'skip', 'NOT is_counted', 'false')),
+    joined([quoted(term_test(term, rules)) FOR term IN list_sort(list_distinct(flatten(phrases)))], ', '),
+    [[list_position(list_sort(list_distinct(flatten(phrases))), term) FOR term IN phrase] FOR phrase IN phrases]::VARCHAR,
+    rules_sql(rules)
+));
+
 CREATE MACRO plain_hits(search, rules) AS TABLE
-FROM query([
-    [
-        format(
-            'FROM tested_hits([{}, {}], {}, {})',
-            quoted(if(rules['punctuation'] = 'skip', 'NOT is_counted', 'false')),
-            joined([quoted(term_test(term, rules)) FOR term IN vocabulary], ', '),
-            [[list_position(vocabulary, term) FOR term IN phrase] FOR phrase IN phrases]::VARCHAR,
-            rules_sql(rules)
-        )
-        FOR vocabulary IN [list_sort(list_distinct(flatten(phrases)))]
-    ][1]
-    FOR phrases IN [phrases_of(search, rules)]
-][1]);
+FROM query(format(
+    'FROM phrase_hits([{}], {})',
+    joined(['[' || joined([quoted(term) FOR term IN phrase], ', ') || ']' FOR phrase IN phrases_of(search, rules)], ', '),
+    rules_sql(rules)
+));
 
 -- As in Church et al., ? stands for a missing subject or object.
 CREATE MACRO role_matches(lemma, pattern) AS
