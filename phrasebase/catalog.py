@@ -5,6 +5,7 @@ import graphlib
 import inspect
 import math
 import operator
+import os
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
@@ -17,8 +18,16 @@ from phrasebase.sqltext import PACKAGE, fill, identifier, literal, parameters_in
 
 FOLDER = PACKAGE / "sql" / "queries"
 HEADER = re.compile(r"\s*/\*(?P<header>.*?)^\*/(?P<body>.*)", re.DOTALL | re.MULTILINE)
-TYPES: dict[str, type] = {"text": str, "search": str, "integer": int, "number": float, "flag": bool}
-RESERVED = {"db", "format", "output", "order_by", "show_sql", "help"}
+TYPES: dict[str, type] = {
+    "text": str,
+    "search": str,
+    "columns": str,
+    "reference": str,
+    "integer": int,
+    "number": float,
+    "flag": bool,
+}
+RESERVED = {"db", "format", "output", "order_by", "show_sql", "methods", "chosen", "help"}
 
 
 @dataclass(frozen=True)
@@ -38,23 +47,19 @@ class Parameter:
         """The values that it takes, in words."""
         if self.choices:
             return "one of " + ", ".join(self.choices)
-        kind = {
-            "text": "text",
-            "search": "text",
-            "integer": "a whole number",
-            "number": "a number",
-            "flag": "true or false",
-        }
+        kind = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
         lower = "" if self.minimum is None else f" from {self.minimum}"
         upper = "" if self.maximum is None else f" to {self.maximum}"
-        return kind[self.type] + lower + upper
+        return kind[TYPES[self.type]] + lower + upper
 
     def checked(self, value: Any) -> object:
         if value is None:
             if self.required:
                 raise PhrasebaseError(f"{self.name} is missing. {self.help}")
             return self.default
-        if self.type == "integer" and hasattr(value, "__index__") and not isinstance(value, bool):
+        if isinstance(value, os.PathLike):
+            value = os.fspath(value)
+        elif self.type == "integer" and hasattr(value, "__index__") and not isinstance(value, bool):
             value = operator.index(value)
         elif self.type == "number" and hasattr(value, "__float__") and math.isfinite(value):
             value = float(value)
@@ -89,6 +94,7 @@ class Query:
     formulas: Mapping[str, str]  # SQL for each $name that may be left to follow from the others.
     examples: tuple[str, ...] = ()
     footnotes: Sequence[str] = ()  # Columns with one value for all rows, which a table shows once.
+    brief: Sequence[str] = ()  # The columns for a table on a screen, where there are too many.
     if_empty: str = ""  # What may explain an empty result.
     needs: str | None = None  # Annotation without which it cannot run.
     top_is_no_limit_with: str = ""  # A parameter that gives top another meaning.

@@ -1,5 +1,6 @@
 """The Python face of a corpus, and the one place that runs queries."""
 
+import dataclasses
 import inspect
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,6 +14,7 @@ from duckdb import DuckDBPyConnection, StatementType
 from phrasebase import database, definitions, subcorpora, udfs
 from phrasebase.catalog import find_query, query_names
 from phrasebase.errors import PhrasebaseError, plain_errors
+from phrasebase.methods import describe
 from phrasebase.overview import overview
 from phrasebase.preparing import prepare
 from phrasebase.result import Result, Row, Stream
@@ -82,18 +84,42 @@ class Corpus:
 
     def query(self, name: str | Path, /, *arguments: object, **options: Any) -> Result:
         """Run a named query, or a query file of your own."""
-        return self.sql(self.query_sql(name, *arguments, **options))
+        sql, values = self._prepare(name, arguments, options)
+        result = self.sql(sql)
+        return dataclasses.replace(result, methods=self._methods(values, result.columns, sql))
 
-    def query_sql(self, name: str | Path, /, *arguments: object, order_by: str | None = None, **options: object) -> str:
-        """The SQL of a named query with these arguments, ready to run on this corpus."""
+    def stream_query(
+        self, name: str | Path, /, *arguments: object, with_methods: bool = False, **options: object
+    ) -> Stream:
+        """Run a query as stream runs SQL."""
+        sql, values = self._prepare(name, arguments, options)
+        if not with_methods:
+            return self.stream(sql)
+        methods = self._methods(values, self.sql(f"DESCRIBE {sql}")["column_name"], sql)
+        return dataclasses.replace(self.stream(sql), methods=methods)
+
+    def _prepare(
+        self, name: str | Path, arguments: Sequence[object], options: dict[str, Any]
+    ) -> tuple[str, dict[str, object]]:
         self._latest = object()
+        order_by = options.pop("order_by", None)
         with plain_errors():
             return prepare(self._connection, find_query(name), arguments, options, order_by)
+
+    def _methods(self, values: dict[str, object], columns: Sequence[str], sql: str) -> list[tuple[str, str]]:
+        with plain_errors():
+            return list(describe(self._connection, self.path.name, values, columns, sql))
+
+    def query_sql(self, name: str | Path, /, *arguments: object, **options: object) -> str:
+        """The SQL of a named query with these arguments, ready to run on this corpus."""
+        return self._prepare(name, arguments, options)[0]
 
     def sql(self, statement: str, parameters: Sequence[object] | dict[str, object] | None = None) -> Result:
         """Run SQL, with values for its ? or $name placeholders. Of several statements, the last one answers."""
         stream = self.stream(statement, parameters)
-        return Result(tuple(stream.columns), [row for batch in stream.batches for row in batch], statement)
+        return Result(
+            tuple(stream.columns), [row for batch in stream.batches for row in batch], statement, stream.types
+        )
 
     def stream(self, statement: str, parameters: Sequence[object] | dict[str, object] | None = None) -> Stream:
         """Like sql, but without holding all the rows in memory. Read it to its end before the next query."""
@@ -113,7 +139,10 @@ class Corpus:
                     raise
                 self._register_udfs()
                 run()
-            return Stream(_distinct([column[0] for column in connection.description or ()]), self._batches(turn))
+            columns = connection.description or []
+            return Stream(
+                _distinct([name for name, *_ in columns]), self._batches(turn), [str(column[1]) for column in columns]
+            )
 
     def _batches(self, turn: object) -> Iterator[list[Row]]:
         with plain_errors():
@@ -138,7 +167,7 @@ class Corpus:
     def info(self) -> Result:
         """Sizes, settings, metadata and saved subcorpora."""
         with plain_errors():
-            return Result(("section", "item", "value"), list(overview(self._connection)), "")
+            return Result(("section", "item", "value"), list(overview(self._connection)), "", ["VARCHAR"] * 3)
 
     def check(self) -> Result:
         """Run the integrity queries. A sound corpus has 0 faults in every row."""
@@ -147,7 +176,7 @@ class Corpus:
             rule, sql = path.read_text(encoding="utf-8").split("\n", 1)
             ((faults, example),) = self.sql(f"SELECT count(*), min(fault::VARCHAR) FROM ({sql}) AS fault")
             rows.append((path.stem, faults, rule.removeprefix("-- "), example))
-        return Result(("check", "faults", "rule", "example"), rows, "")
+        return Result(("check", "faults", "rule", "example"), rows, "", ["VARCHAR", "BIGINT", "VARCHAR", "VARCHAR"])
 
     def subcorpora(self) -> Result:
         """The saved subcorpora, with their sizes."""
@@ -155,7 +184,7 @@ class Corpus:
         for name, condition in self.sql("FROM main.subcorpora"):
             sizes = "SELECT count(DISTINCT document_id), coalesce(sum(word_count), 0) FROM subcorpus({})"
             rows.append((name, *self.sql(sizes.format(literal(identifier(name)))).rows[0], condition))
-        return Result(("name", "documents", "words", "condition"), rows, "")
+        return Result(("name", "documents", "words", "condition"), rows, "", ["VARCHAR", "BIGINT", "BIGINT", "VARCHAR"])
 
     def save_subcorpus(self, name: str, condition: str, *, replace: bool = False) -> None:
         """Give a condition a name that within accepts. The corpus must be open with write=True."""

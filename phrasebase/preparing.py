@@ -1,11 +1,14 @@
 """From a named query and its arguments to SQL that runs as it stands."""
 
+import os
+import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from phrasebase import subcorpora
+from phrasebase import references, subcorpora
 from phrasebase.catalog import Query
 from phrasebase.errors import PhrasebaseError, plain_errors, suggest
 from phrasebase.search import prepare_search
@@ -18,13 +21,22 @@ def prepare(
     arguments: Sequence[object],
     options: Mapping[str, object],
     order_by: str | None,
-) -> str:
+) -> tuple[str, dict[str, object]]:
+    """The SQL, and the values in it. Among those, chosen describes the arguments as they were given."""
     values = query.values(arguments, options)
-    _check(connection, values)
+    typed = dict(values)
+    _check(connection, query, values)
+    reference_file = _reference_file(connection, query, values)
     # Working out the values that follow from others leaves constants, which are easier to read and quicker to plan.
     for name, formula in query.formulas.items():
         if values.get(name) is None:
             ((values[name],),) = connection.execute(f"SELECT {fill(formula, values)}").fetchall()
+    if reference_file:
+        references.bring_in(connection, reference_file, values)
+    shown = {name: values[name] if typed[name] is None else typed[name] for name in query.parameters}
+    values["chosen"] = ", ".join(
+        f"{name} = {value}" for name, value in shown.items() if value is not None and value is not False
+    )
     ctes = _compile_searches(connection, query, values)
     sql = with_ctes(ctes, query.sql(values, order_by))
     if order_by is not None:
@@ -35,18 +47,42 @@ def prepare(
             raise PhrasebaseError(
                 f'Cannot order by "{order_by}".{suggest(order_by, columns)} The columns are: {", ".join(columns)}.'
             ) from error
-    return sql
+    return sql, values
 
 
-def _check(connection: DuckDBPyConnection, values: dict[str, object]) -> None:
+def _check(connection: DuckDBPyConnection, query: Query, values: dict[str, object]) -> None:
     """Catch the mistakes that DuckDB would report in its own terms."""
     if isinstance(within := values.get("within"), str):
         values["within"] = subcorpora.checked_condition(connection, within)
     if values.get("regex") and (pattern := values.get("matching")):
         with plain_errors("The pattern is no regular expression"):
             connection.execute(f"SELECT regexp_matches('', {literal(pattern)})")
-    if isinstance(shown := values.get("show"), str):
-        subcorpora.check_columns(connection, shown.lower().replace(",", " ").split(), "--show")
+    for name, parameter in query.parameters.items():
+        if parameter.type == "columns" and isinstance(names := values[name], str):
+            subcorpora.check_columns(connection, names.lower().replace(",", " ").split() or [""], f"--{name}")
+
+
+def _reference_file(connection: DuckDBPyConnection, query: Query, values: dict[str, object]) -> Path | None:
+    """Settle what the reference is. If it is a file, return its path, and leave its table's name in its place."""
+    name = next((p.name for p in query.parameters.values() if p.type == "reference"), None)
+    if name is None:
+        return None
+    against, within = values[name], values.get("within")
+    if isinstance(against, str) and against not in subcorpora.saved(connection):
+        if os.path.isfile(path := os.path.expanduser(against)):  # noqa: PTH111, PTH113 (a condition may be too long for a path)
+            values[name] = f"table:{references.TABLE}"
+            return Path(path)
+        if re.search(r"\.(duckdb|[ct]sv|txt)$", against, re.IGNORECASE):
+            raise PhrasebaseError(f"{against} does not exist. Check the spelling, and the folder that you are in.")
+    if values.get("reference_size"):
+        raise PhrasebaseError("--reference-size is only for a frequency list.")
+    if isinstance(against, str):
+        values[name] = subcorpora.checked_condition(connection, against, f"--{name}")
+    if (against is None) != (within is None):
+        rest = f"FROM subcorpus(all_but({literal(within or values[name])})) WHERE word_count > 0 LIMIT 1"
+        if not connection.execute(rest).fetchall():
+            raise PhrasebaseError("That subcorpus is the whole corpus, so there is no rest to compare it with.")
+    return None
 
 
 def _compile_searches(connection: DuckDBPyConnection, query: Query, values: dict[str, object]) -> list[str]:

@@ -19,6 +19,8 @@ class Stream:
 
     columns: Sequence[str]
     batches: Iterator[Sequence[Row]]
+    types: Sequence[str] = ()  # In SQL.
+    methods: Sequence[tuple[str, str]] = ()
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,6 +30,8 @@ class Result:
     columns: tuple[str, ...]
     rows: list[Row]
     sql: str
+    types: Sequence[str] = ()
+    methods: Sequence[tuple[str, str]] = ()  # For a named query, how the rows were got, as labels and texts.
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -57,7 +61,7 @@ class Result:
         return _library("pyarrow").table({column: self[column] for column in self.columns})
 
     def stream(self) -> Stream:
-        return Stream(self.columns, iter([self.rows]))
+        return Stream(self.columns, iter([self.rows]), self.types, self.methods)
 
     def save(self, path: str | Path) -> None:
         """Write a file in the format that its extension names."""

@@ -9,7 +9,7 @@ import pytest
 
 import phrasebase
 from phrasebase import PhrasebaseError
-from phrasebase.catalog import find_query, query_names
+from phrasebase.catalog import TYPES, find_query, query_names
 from phrasebase.sqltext import literal
 
 OWN = """/*
@@ -39,9 +39,7 @@ def test_each_example_gives_the_same_rows_as_command_method_and_macro(request, c
     while words:
         key = words.pop(0)[2:].replace("-", "_")
         kind = query.parameters[key].type if key in query.parameters else "text"
-        options[key] = kind == "flag" or {"text": str, "search": str, "integer": int, "number": float}[kind](
-            words.pop(0)
-        )
+        options[key] = kind == "flag" or TYPES[kind](words.pop(0))
     result = corpus.query(name, **options)
     assert printed
     assert [list(row.values()) for row in printed] == [["" if v is None else str(v) for v in row] for row in result]

@@ -13,9 +13,12 @@ from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
+import duckdb
+
 from phrasebase.errors import PhrasebaseError, plain_errors
 from phrasebase.output.table import table_lines
 from phrasebase.result import Row, Stream
+from phrasebase.sqltext import identifier, literal
 
 
 def write_table(stream: Stream, file: TextIO) -> None:
@@ -61,14 +64,44 @@ def write_markdown(stream: Stream, file: TextIO) -> None:
     file.writelines(f"| {' | '.join(map(cell, row))} |\n" for row in chain.from_iterable(stream.batches))
 
 
+def write_kfngram(stream: Stream, file: TextIO) -> None:
+    """kfNgram's wordgram layout: the item, a tab and its frequency, with no header."""
+    if "frequency" not in stream.columns[1:]:
+        raise PhrasebaseError("kfNgram's layout needs an item and its frequency. Choose another format.")
+    count = list(stream.columns).index("frequency")
+    file.writelines(f"{row[0]}\t{row[count]}\n" for row in chain.from_iterable(stream.batches))
+
+
 WRITERS: dict[str, Callable[[Stream, TextIO], None]] = {
     "table": write_table,
     "csv": partial(write_separated, separator=","),
     "tsv": partial(write_separated, separator="\t"),
     "json": write_json,
     "markdown": write_markdown,
+    "kfngram": write_kfngram,
 }
-EXTENSIONS = {".txt": "table", ".csv": "csv", ".tsv": "tsv", ".json": "json", ".md": "markdown"}
+EXTENSIONS = {
+    ".txt": "table",
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".json": "json",
+    ".md": "markdown",
+    ".xlsx": "xlsx",
+    ".parquet": "parquet",
+}
+
+
+def write_parquet(stream: Stream, path: Path) -> None:
+    with duckdb.connect(config={"temp_directory": str(path.parent)}) as connection:
+        heading = ", ".join(
+            f"{identifier(name)} {kind}" for name, kind in zip(stream.columns, stream.types, strict=True)
+        )
+        connection.execute(f"CREATE TABLE result ({heading})")
+        with connection.appender("result") as rows:
+            for batch in stream.batches:
+                rows.append_rows(batch)
+        notes = f", KV_METADATA {literal(dict(stream.methods))}" if stream.methods else ""
+        connection.execute(f"COPY result TO {literal(path)} (FORMAT parquet{notes})")
 
 
 def _defused(row: Row) -> Row:
@@ -78,9 +111,12 @@ def _defused(row: Row) -> Row:
 
 def save(stream: Stream, path: Path, format: str | None = None) -> None:
     """Write the file whole or not at all, in the format given or else the one its extension names."""
-    format = format or EXTENSIONS.get(path.suffix.lower())
-    if format is None or path.suffix.lower() in (".duckdb", ".wal", ".xlsx", ".parquet"):
+    named = EXTENSIONS.get(path.suffix.lower())
+    format = format or named
+    if format is None or path.suffix.lower() in (".duckdb", ".wal"):
         raise PhrasebaseError(f"Cannot write a result to {path}. End its name in one of {', '.join(EXTENSIONS)}.")
+    if named and named not in WRITERS and format != named:
+        raise PhrasebaseError(f"{path} cannot hold {format}. Leave out --format, or choose another name.")
     for_spreadsheet = format in ("csv", "tsv")
     if for_spreadsheet:
         stream = Stream(_defused(tuple(stream.columns)), (list(map(_defused, batch)) for batch in stream.batches))
@@ -93,7 +129,14 @@ def save(stream: Stream, path: Path, format: str | None = None) -> None:
         tempfile.TemporaryDirectory(dir=path.resolve().parent) as scratch,
     ):
         draft = Path(scratch, "draft")
-        # Excel reads UTF-8 only after a byte-order mark.
-        with draft.open("w", encoding="utf-8-sig" if for_spreadsheet else "utf-8", newline="") as file:
-            WRITERS[format](stream, file)
+        if format == "xlsx":
+            from phrasebase.output.workbook import write_workbook
+
+            write_workbook(stream, draft, stream.methods)
+        elif format == "parquet":
+            write_parquet(stream, draft)
+        else:
+            # Excel reads UTF-8 only after a byte-order mark.
+            with draft.open("w", encoding="utf-8-sig" if for_spreadsheet else "utf-8", newline="") as file:
+                WRITERS[format](stream, file)
         draft.replace(path.resolve())

@@ -8,22 +8,28 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from phrasebase import references
 from phrasebase.catalog import TYPES, Parameter, Query
 from phrasebase.terminal.showing import note, opened, show
 
 OUTPUT = "Output"
 Database = Annotated[Path, typer.Argument(metavar="DB", help="The corpus file.", show_default=False)]
 Format = Annotated[
-    Literal["table", "csv", "tsv", "json", "markdown"] | None,
+    Literal["table", "csv", "tsv", "json", "markdown", "kfngram"] | None,
     typer.Option(case_sensitive=False, help="How to write the rows. Only table rounds.", rich_help_panel=OUTPUT),
 ]
 Output = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", help="Write to a .csv, .tsv, .json, .md or .txt file.", rich_help_panel=OUTPUT),
+    typer.Option(
+        metavar="FILE", help="Write to a .csv, .tsv, .xlsx, .parquet, .json, .md or .txt file.", rich_help_panel=OUTPUT
+    ),
 ]
 OrderBy = Annotated[
     str | None,
     typer.Option(metavar="SQL", help='Another order, such as "documents DESC".', rich_help_panel=OUTPUT),
+]
+Methods = Annotated[
+    bool, typer.Option("--methods", help="Add a note on sizes, rules and formulas.", rich_help_panel=OUTPUT)
 ]
 ShowSql = Annotated[
     bool, typer.Option("--show-sql", help="Print the SQL instead of running it.", rich_help_panel=OUTPUT)
@@ -83,15 +89,21 @@ def command_for(query: Query, name: str) -> Callable[..., None]:
         order_by: OrderBy = None,
         format: Format = None,
         output: Output = None,
+        methods: Methods = False,
         show_sql: ShowSql = False,
         **options: object,
     ) -> None:
         with opened(db, output) as corpus:
-            sql = corpus.query_sql(name, order_by=order_by, **options)
             if show_sql:
+                sql = corpus.query_sql(name, order_by=order_by, **options)
+                if f"table:{references.TABLE}" in sql:
+                    note(f"This SQL needs the reference as a table {references.TABLE}: see the manual on comparing.")
                 print(f"{sql}\n;" if "--" in sql.splitlines()[-1] else f"{sql};")
                 return
-            rows = show(corpus.stream(sql), format, output, query.footnotes)
+            stream = corpus.stream_query(name, with_methods=methods or output is not None, order_by=order_by, **options)
+            rows = show(stream, format, output, query.footnotes, () if order_by else query.brief)
+        for label, text in stream.methods if methods else ():
+            note(f"{label}: {text}")
         if rows == 0:
             note(" ".join(["Nothing found.", *_explanations(query, options)]))
         elif rows == options.get("top") and (output or format not in (None, "table")):

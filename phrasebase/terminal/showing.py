@@ -4,6 +4,7 @@ import errno
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from phrasebase.corpus import Corpus
@@ -29,35 +30,45 @@ def opened(db: Path, output: Path | None, *, write: bool = False) -> Iterator[Co
         yield corpus
 
 
-def show(stream: Stream, format: str | None, output: Path | None = None, footnotes: Sequence[str] = ()) -> int:
-    """Write the rows, and return how many there were."""
+def show(
+    stream: Stream,
+    format: str | None,
+    output: Path | None = None,
+    footnotes: Sequence[str] = (),
+    brief: Sequence[str] = (),
+) -> int:
+    """Write the rows, and return how many there were.
+
+    A table on the screen shows the footnote columns once, below it; and only the brief ones, if no format is named.
+    """
     rows, footnote = 0, ""
-    # Footnote columns come last.
-    kept = len(stream.columns) - (len(footnotes) if output is None and format in (None, "table") else 0)
+    on_screen = output is None and format in (None, "table")
+    shown = [name for name in stream.columns if not (on_screen and name in footnotes)]
+    if brief and on_screen and format is None:
+        shown, footnote = list(brief), "These are the main columns; --format table shows all."
+    place = {name: number for number, name in enumerate(stream.columns)}
 
     def counted() -> Iterator[Sequence[Row]]:
         nonlocal rows, footnote
         for batch in stream.batches:
             rows += len(batch)
-            if batch and kept < len(stream.columns):
-                footnote = ", ".join(
-                    f"{name}: {value:,}" for name, value in zip(footnotes, batch[0][kept:], strict=True)
-                )
-                batch = [row[:kept] for row in batch]
+            if batch and len(shown) < len(place):
+                footnote = footnote or ", ".join(f"{name}: {batch[0][place[name]]:,}" for name in footnotes)
+                batch = [tuple(row[place[name]] for name in shown) for row in batch]
             yield batch
 
     if output is None:
         try:
-            WRITERS[format or "table"](Stream(stream.columns[:kept], counted()), sys.stdout)
+            WRITERS[format or "table"](Stream(shown, counted()), sys.stdout)
             sys.stdout.flush()
         except OSError as error:
             # Windows reports a closed pipe as an invalid argument.
             raise BrokenPipeError(errno.EPIPE, "closed") if error.errno == errno.EINVAL else error from None
     else:
         existed = output.exists()
-        save(Stream(stream.columns, counted()), output, format)
+        save(replace(stream, batches=counted()), output, format)
         note(f"Wrote {rows:,} rows to {output}{', replacing it' * existed}.")
-    if footnote:
+    if footnote and rows:
         note(footnote)
     return rows
 

@@ -7,18 +7,19 @@ from duckdb import DuckDBPyConnection
 from duckdb.func import FunctionNullHandling
 
 from phrasebase.sqltext import read_sql
-from phrasebase.udfs.significance import chi_square_p, fisher, normal_p
+from phrasebase.udfs.significance import chi_square_p, fisher, margin_of_error, normal_p
 
 FUNCTIONS: dict[Callable[..., float | None], list[str]] = {
     fisher: ["BIGINT"] * 4,
     chi_square_p: ["DOUBLE"],
     normal_p: ["DOUBLE"],
+    margin_of_error: ["DOUBLE"] * 2,
 }
 
 
 def are_mentioned(sql: str) -> bool:
     names = [function.__name__ for function in FUNCTIONS]
-    return bool(re.search("|".join([*names, "bigram_tests"]), sql, re.IGNORECASE))
+    return bool(re.search("|".join([*names, "bigram_tests", "keywords"]), sql, re.IGNORECASE))
 
 
 def register(connection: DuckDBPyConnection) -> None:

@@ -44,3 +44,12 @@ def _log_falling_tail(o: int, r: int, c: int, n: int) -> float:
 
 def _log_choose(n: int, k: int) -> float:
     return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
+
+
+def margin_of_error(standard_error: float | None, confidence: float | None) -> float | None:
+    """Half the width of the normal confidence interval at that level."""
+    if standard_error is None or confidence is None or not 0 < confidence < 1:
+        return None
+    from statistics import NormalDist  # Slow to import, for a module that every query loads.
+
+    return standard_error * NormalDist().inv_cdf((1 + confidence) / 2)

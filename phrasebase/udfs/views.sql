@@ -9,3 +9,5 @@ SELECT
     normal_p(t_score) AS t_score_p,
     normal_p(z_score) AS z_score_p
 FROM bigram_associations;
+
+CREATE OR REPLACE TEMP MACRO has_python_functions() AS true;

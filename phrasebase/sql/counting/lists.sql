@@ -1,7 +1,10 @@
 -- Each list comes from its stored table when that holds the whole answer, and otherwise from the text.
 -- Only the CTE that query_table names is run.
+--
+-- With in_whole, min_frequency is asked of the whole corpus and not of the subcorpus, and rarer items may come
+-- too. That is what one side of a comparison needs: its true count of whatever the other side lists.
 
-CREATE MACRO ngram_list(rules, n, min_frequency, tags := NULL) AS TABLE
+CREATE MACRO ngram_list(rules, n, min_frequency, tags := NULL, in_whole := false) AS TABLE
 WITH stored AS (
     SELECT ngram, frequency, documents, word_ids
     FROM main.ngrams
@@ -20,10 +23,11 @@ counted AS (
             WHEN tags IS NOT NULL THEN 'tagged_windows'
             WHEN n <= 2 THEN 'every_window'
             WHEN is_listed(rules, n, min_frequency) THEN 'listed_windows'
+            WHEN in_whole THEN 'every_window'
             ELSE 'recurring_windows'
         END,
         n,
-        min_frequency
+        if(in_whole, 1, min_frequency)
     )
 )
 FROM query_table(if(is_stored(rules, n, min_frequency) AND tags IS NULL, 'stored', 'counted'));
@@ -53,7 +57,7 @@ WHERE looked_up(tag_ids IN (SELECT tag_ids FROM sequences WHERE matches(posgram,
 
 CREATE MACRO slots_of(n, slots := 'all') AS if(slots = 'inner' AND n > 2, range(2, n), range(1, n + 1));
 
-CREATE MACRO frame_list(rules, n, min_frequency, slots := 'all', variant_floor := 1) AS TABLE
+CREATE MACRO frame_list(rules, n, min_frequency, slots := 'all', variant_floor := 1, in_whole := false) AS TABLE
 WITH stored AS (
     SELECT frame, slot, frequency, variants, documents, predictability, entropy, word_ids
     FROM main.phrase_frames
@@ -72,11 +76,17 @@ opened AS NOT MATERIALIZED (
 ),
 recurring_frames AS (FROM recurring('opened', n, min_frequency)),
 listed_frames AS (FROM among('opened', n, 'stored')),
-counted AS (
-    SELECT spell_frame(word_ids, (SELECT items FROM book)) AS frame, list_position(word_ids, 0) AS slot, *
+with_variants AS (
     FROM tally_variants(
         if(is_listed(rules, n, min_frequency) AND setting('frames'), 'listed_frames', 'recurring_frames'), n, min_frequency
     )
+),
+without_variants AS (
+    FROM tally(if(is_listed(rules, n, min_frequency) AND setting('frames'), 'listed_frames', 'opened'), n, 1)
+),
+counted AS (
+    SELECT spell_frame(word_ids, (SELECT items FROM book)) AS frame, list_position(word_ids, 0) AS slot, *
+    FROM query_table(if(in_whole, 'without_variants', 'with_variants'))
 )
 FROM query_table(CASE
     WHEN n < 2 THEN error('A phrase-frame has at least two places. Give n as 2 or more.')

@@ -26,7 +26,7 @@ type = "flag"
 help = "Show the hit's whole sentence, and no more."
 
 [parameters.show]
-type = "text"
+type = "columns"
 help = "Metadata columns to add, with commas between them."
 
 [parameters.sort]

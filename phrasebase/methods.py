@@ -1,0 +1,61 @@
+"""A note on how a result was got, for the methods section of a paper."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from duckdb import DuckDBPyConnection
+
+from phrasebase import subcorpora
+from phrasebase.definitions import glossary
+from phrasebase.overview import sizes
+from phrasebase.settings import read_settings
+from phrasebase.sqltext import literal
+
+
+def describe(
+    connection: DuckDBPyConnection, name: str, values: Mapping[str, object], columns: Sequence[str], sql: str
+) -> Iterator[tuple[str, str]]:
+    """Pairs of a label and its text. The values are those that the query ran with, worked-out ones included."""
+    from importlib.metadata import version
+
+    settings, whole = read_settings(connection), sizes(connection)
+    yield "program", f"phrasebase {version('phrasebase')}"
+    yield "corpus", f"{name}: {whole['documents']:,} documents, {whole['words']:,} words, {whole['tokens']:,} tokens"
+    yield (
+        "built with",
+        ", ".join(f"{key} {settings[key]}" for key in ("language", "numerals", "annotate") if settings[key]),
+    )
+    rules = next(
+        (value for key in ("context_rules", "rules", "search_rules") if isinstance(value := values.get(key), dict)), {}
+    )
+    size = "token_count" if rules.get("punctuation") == "keep" else "word_count"
+    saved = {
+        spelling: condition for key, condition in subcorpora.saved(connection).items() for spelling in (key, f'"{key}"')
+    }
+    sides = (
+        {"target": values["target"], "reference": values["reference"]}
+        if "target" in values
+        else {"subcorpus": values.get("within")}
+    )
+    for label, condition in sides.items():
+        if label == "reference" and condition == "false":
+            ((words,),) = connection.execute("SELECT any_value(size) FROM reference_list").fetchall()
+            yield label, f"from a file: N = {words:,}"
+        else:
+            ((documents, words),) = connection.execute(
+                f"SELECT count(DISTINCT document_id), sum({size}) FROM subcorpus({literal(condition)})"
+            ).fetchall()
+            meaning = " ".join(str(saved.get(str(condition), condition or "the whole corpus")).split())
+            yield label, f"{meaning}: {documents:,} documents, N = {words:,}"
+    if rules:
+        case = "case-sensitive" if rules["case_sensitive"] else "folded"
+        yield "rules", f"{rules['attribute']}, {case}, punctuation {rules['punctuation']}, within sentences"
+    if chosen := values.get("chosen"):
+        yield "options", str(chosen)
+    meanings = glossary()["columns"]
+    for column in columns:
+        key = str(values.get("measure")) if column == "score" else column
+        if formula := glossary()["formulas"].get(key):
+            yield column, formula
+        elif key in meanings:
+            yield column, meanings[key]
+    yield "SQL", sql

@@ -1,0 +1,88 @@
+/*
+summary = "Measure how evenly a search's hits are spread over the documents."
+examples = ['dispersion DB slavery', 'dispersion DB "the * of the" --each --order-by dp --min-frequency 50']
+
+[parameters.search_by]
+otherwise = "$attribute"
+
+[parameters.each]
+type = "flag"
+help = "Give a row for each different item that the search finds. With the search * that is every word."
+
+[parameters.min_frequency]
+default = 1
+
+[parameters.label]
+derived = true
+otherwise = "$search"
+
+[parameters.window_rules]
+derived = true
+otherwise = "rules($within, $attribute, $case_sensitive, if($search_rules['punctuation'] = 'keep', 'keep', 'skip'))"
+*/
+WITH found AS (
+    FROM hits(if($literal, escaped($search), $search), $search_rules)
+),
+located AS MATERIALIZED (
+    SELECT document_id, place, if($each, item_ids, []) AS item_ids
+    FROM located_hits('found', $window_rules)
+),
+parts AS MATERIALIZED (
+    SELECT document_id, sum(if($window_rules['punctuation'] = 'keep', token_count, word_count))::BIGINT AS size
+    FROM subcorpus($within)
+    GROUP BY document_id
+    HAVING size > 0
+),
+whole AS (
+    SELECT sum(size)::BIGINT AS total, count(*) AS part_count, min(size) AS smallest
+    FROM parts
+),
+by_part AS (
+    SELECT item_ids, size, count(*) AS hits, sum(count(*)) OVER (PARTITION BY item_ids)::BIGINT AS frequency
+    FROM located
+    JOIN parts USING (document_id)
+    GROUP BY item_ids, document_id, size
+),
+spread AS (
+    -- Documents without a hit have no row here, and each formula allows for them.
+    SELECT
+        item_ids,
+        frequency,
+        count(*) AS documents,
+        -- What some documents have too much, the others lack, so the excess is half the sum of all differences.
+        sum(greatest(hits::HUGEINT * total - size::HUGEINT * frequency, 0)) / frequency / total AS dp,
+        fsum(hits / size) / part_count AS mean_rate,
+        fsum(pow(hits / size, 2)) / part_count AS mean_square
+    FROM by_part, whole
+    WHERE frequency >= $min_frequency
+    GROUP BY item_ids, frequency, total, part_count
+),
+gaps AS (
+    -- The corpus is taken as a ring, so the first hit follows the last.
+    SELECT
+        item_ids,
+        place - coalesce(lag(place) OVER (PARTITION BY item_ids ORDER BY place), max(place) OVER (PARTITION BY item_ids) - total) AS gap,
+        count(*) OVER (PARTITION BY item_ids) AS frequency,
+        total
+    FROM located, whole
+),
+reduced AS (
+    SELECT item_ids, sum(least(gap::HUGEINT * frequency, total)) / total AS arf
+    FROM gaps
+    GROUP BY item_ids, total
+)
+SELECT
+    if($each, spell_ngram([coalesce(id, 0) FOR id IN item_ids], (SELECT items FROM codebook($window_rules))), $label) AS item,
+    frequency,
+    documents,
+    documents / part_count AS range,
+    dp,
+    finite(dp / (1 - smallest / total)) AS dp_norm,
+    finite(1 - sqrt(greatest(mean_square - pow(mean_rate, 2), 0)) / mean_rate / sqrt(part_count - 1)) AS juilland_d,
+    arf
+FROM spread
+JOIN reduced USING (item_ids)
+CROSS JOIN whole
+WHERE documents >= $min_documents
+ORDER BY frequency DESC, item
+LIMIT nullif($top, 0)

@@ -1,0 +1,76 @@
+/*
+summary = "Count a search's hits by document or by metadata, with the zeros and the size of each group."
+examples = ['distribution DB "free trade" --by "party, delivery"', 'distribution DB "men and women" --by year --bin 20']
+
+[parameters.search_by]
+otherwise = "$attribute"
+
+[parameters.attribute]
+help = "What the search's terms are."
+
+[parameters.by]
+type = "columns"
+help = "Metadata columns to group by, with commas between them. By default each document, with all its metadata."
+
+[parameters.bin]
+type = "integer"
+minimum = 1
+help = "Group the first column's numbers, or the years of its dates, in steps of this size."
+
+[parameters.top]
+default = 0
+
+[parameters.names]
+derived = true
+otherwise = """if($by IS NULL, ['document_id'], regexp_extract_all(lower($by), '[^\\s,]+'))"""
+*/
+WITH found AS (
+    FROM hits(if($literal, escaped($search), $search), $search_rules)
+),
+sentence_counts AS (
+    SELECT
+        sentence_id,
+        part.document_id AS counted_document,
+        if($search_rules['punctuation'] = 'keep', token_count, word_count) AS size,
+        coalesce(len(starts), 0) AS hits
+    FROM subcorpus($within) AS part
+    LEFT JOIN (SELECT sentence_id, starts FROM found) USING (sentence_id)
+),
+keyed AS (
+    SELECT sentence_id, COLUMNS($names::VARCHAR[])
+    FROM main.metadata
+),
+binned AS (
+    FROM query(format('SELECT * REPLACE (bin_of("{0}", {1}) AS "{0}") FROM keyed', replace($names[1], '"', '""'), $bin))
+),
+totals AS (
+    SELECT
+        COLUMNS($names::VARCHAR[]),
+        sum(sentence_counts.hits)::BIGINT AS frequency,
+        sum(sentence_counts.size)::BIGINT AS words,
+        count(DISTINCT counted_document) FILTER (sentence_counts.hits > 0) AS documents,
+        count(DISTINCT counted_document) AS all_documents
+    FROM sentence_counts
+    JOIN query_table(if($bin IS NULL, 'keyed', 'binned')) USING (sentence_id)
+    GROUP BY ALL
+),
+by_group AS (
+    SELECT * EXCLUDE (documents, all_documents), finite(per_million(frequency, words)) AS per_million, documents, all_documents
+    FROM totals
+),
+by_document AS (
+    SELECT
+        described.* EXCLUDE (source_file, source_format, source_encoding, sentence_count, token_count, word_count),
+        by_group.frequency,
+        by_group.words,
+        by_group.per_million
+    FROM by_group
+    JOIN main.documents AS described USING (document_id)
+)
+FROM query_table(CASE
+    WHEN $by IS NOT NULL THEN 'by_group'
+    WHEN $bin IS NOT NULL THEN error('Say with --by which column to bin.')
+    ELSE 'by_document'
+END)
+ORDER BY ALL
+LIMIT nullif($top, 0)

@@ -1,0 +1,80 @@
+-- Lists of any kind of item, in one shape, for comparing.
+
+CREATE MACRO slot_of(frame, rules) AS
+CASE
+    WHEN len(terms(frame)) > 1 AND len(list_filter(terms(frame), lambda term: term = '*')) = 1 AND '|' NOT IN terms(frame)
+        THEN list_position(phrases_of(frame, rules)[1], '*')
+    ELSE error('A frame is one or more words and exactly one * for the slot, such as "the * of the".')
+END;
+
+CREATE MACRO filler_list(frame, rules, is_literal := false) AS TABLE
+WITH book AS MATERIALIZED (FROM codebook(rules)),
+found AS (
+    FROM plain_hits(if(is_literal, regexp_replace(escaped(frame), '(^| )\\\*( |$)', '\1*\2'), frame), rules)
+),
+filled AS (
+    SELECT document_id, unnest(list_transform(firsts, lambda p: w[p + slot - 1])) AS w1
+    FROM placed_hits('found', 'book', rules, 0, 0), range(slot_of(frame, rules), slot_of(frame, rules) + 1) AS only_one(slot)
+)
+SELECT item AS filler, frequency, documents
+FROM tally_items('filled', 'book');
+
+-- At least the items that reach min_frequency in the whole corpus, each with its true counts in the subcorpus.
+CREATE MACRO item_list(kind, rules, n, frame, min_frequency) AS TABLE
+WITH of_ngrams AS (
+    SELECT ngram AS item, frequency, documents
+    FROM ngram_list(rules, n, if(n = 1, 1, min_frequency), in_whole := true)
+),
+of_frames AS (
+    SELECT listed.frame AS item, frequency, documents
+    FROM frame_list(rules, n, min_frequency, 'inner', in_whole := true) AS listed
+),
+of_fillers AS (SELECT filler AS item, frequency, documents FROM filler_list(frame, rules)),
+of_posgrams AS (SELECT posgram AS item, frequency, documents FROM posgram_list(rules, n, 1)),
+of_chargrams AS (SELECT chargram AS item, frequency, documents FROM chargram_list(rules, n, 1)),
+of_triples AS (
+    SELECT
+        format('subject:{} verb:{} object:{}', coalesce(subject, '?'), verb, coalesce(object, '?')) AS item,
+        count(*) AS frequency,
+        count(DISTINCT document_id) AS documents
+    FROM parsed('main.triples', rules['within'])
+    GROUP BY item
+)
+FROM query_table('of_' || kind);
+
+CREATE MACRO document_count(within) AS (SELECT count(DISTINCT document_id) FROM subcorpus(within) WHERE word_count > 0);
+
+-- One side of a comparison.
+CREATE MACRO sized_list(kind, rules, n, frame, min_frequency) AS TABLE
+SELECT listed.*, sizes.*
+FROM (SELECT corpus_size(rules) AS size, document_count(rules['within']) AS document_count) AS sizes
+LEFT JOIN item_list(kind, rules, n, frame, min_frequency) AS listed ON true;
+
+CREATE MACRO all_but(condition) AS 'NOT coalesce((' || condition || chr(10) || '), false)';
+
+-- The text of each hit as the rules count it, and its place among the words of the subcorpus, from 1.
+CREATE MACRO located_hits(hits, rules) AS TABLE
+WITH book AS MATERIALIZED (FROM codebook(rules)),
+offsets AS (
+    SELECT sentence_id, sum(size) OVER (ORDER BY sentence_id) - size AS words_before
+    FROM (SELECT sentence_id, if(rules['punctuation'] = 'keep', token_count, word_count) AS size FROM subcorpus(rules['within']))
+),
+each_one AS (
+    SELECT
+        sentence_id,
+        document_id,
+        unnest(firsts) AS place,
+        unnest(list_transform(firsts, lambda p, i: list_select(w, range(p, lasts[i] + 1)))) AS item_ids
+    FROM placed_hits(hits, 'book', rules, 0, 0)
+)
+SELECT document_id, (words_before + place)::BIGINT AS place, item_ids
+FROM each_one
+JOIN offsets USING (sentence_id);
+
+-- The start of the step that a number, or a date's year, falls in.
+CREATE MACRO bin_of(value, step) AS
+CASE
+    WHEN typeof(value) IN ('VARCHAR', 'BOOLEAN') THEN error('Only numbers and dates can be binned.')
+    WHEN typeof(value) IN ('DATE', 'TIMESTAMP') THEN year(value::VARCHAR::TIMESTAMP) // step * step
+    ELSE floor(value::VARCHAR::DOUBLE / step)::BIGINT * step
+END;
