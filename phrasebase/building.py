@@ -28,14 +28,15 @@ def build_file(
     sources: Sequence[Path],
     settings: Settings,
     *,
-    format: str | None,
-    metadata: Path | None,
-    encoding: str | None,
-    memory_limit: str | None,
-    replace: bool,
-    progress: Progress,
+    format: str | None = None,
+    metadata: Path | None = None,
+    encoding: str | None = None,
+    memory_limit: str | None = None,
+    replace: bool = False,
+    progress: Progress | None = None,
 ) -> list[str]:
     """Build the corpus, and return notes on what was read and what was left out."""
+    progress = progress or (lambda doing, done: None)
     if format is not None and format not in READERS:
         raise PhrasebaseError(
             f'There is no format "{format}".{suggest(format, READERS)} The formats are: {", ".join(READERS)}.'

@@ -23,6 +23,7 @@ TYPES: dict[str, type] = {
     "search": str,
     "columns": str,
     "reference": str,
+    "texts": str,
     "integer": int,
     "number": float,
     "flag": bool,

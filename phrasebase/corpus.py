@@ -251,7 +251,7 @@ def build(
         encoding=encoding,
         memory_limit=memory_limit,
         replace=replace,
-        progress=progress or (lambda doing, done: None),
+        progress=progress,
     )
     corpus = Corpus(path)
     corpus.notes = notes

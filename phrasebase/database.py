@@ -56,6 +56,13 @@ def stop(connection: DuckDBPyConnection, future: Future[T]) -> None:
         wait([future], timeout=0.01)
 
 
+def is_duckdb_file(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(12)[8:] == b"DUCK"
+
+
 def open_file(path: Path, *, write: bool) -> DuckDBPyConnection:
     """Connect to a Phrasebase file of any version."""
     if not path.exists():
@@ -64,11 +71,8 @@ def open_file(path: Path, *, write: bool) -> DuckDBPyConnection:
         f"{path} is not a Phrasebase corpus. Name the corpus file first; phrasebase build makes one."
     )
     with plain_errors():
-        if not path.is_file():
+        if not is_duckdb_file(path):
             raise no_corpus
-        with path.open("rb") as file:
-            if file.read(12)[8:] != b"DUCK":
-                raise no_corpus
     try:
         connection = attach(path, f"READ_ONLY {not write}", temp_directory=f"{path.absolute()}.tmp")
     except duckdb.Error as error:

@@ -32,7 +32,7 @@ def prepare(
         if values.get(name) is None:
             ((values[name],),) = connection.execute(f"SELECT {fill(formula, values)}").fetchall()
     if reference_file:
-        references.bring_in(connection, reference_file, values)
+        references.bring_in(connection, *reference_file, values)
     shown = {name: values[name] if typed[name] is None else typed[name] for name in query.parameters}
     values["chosen"] = ", ".join(
         f"{name} = {value}" for name, value in shown.items() if value is not None and value is not False
@@ -59,26 +59,35 @@ def _check(connection: DuckDBPyConnection, query: Query, values: dict[str, objec
             connection.execute(f"SELECT regexp_matches('', {literal(pattern)})")
     for name, parameter in query.parameters.items():
         if parameter.type == "columns" and isinstance(names := values[name], str):
-            subcorpora.check_columns(connection, names.lower().replace(",", " ").split() or [""], f"--{name}")
+            subcorpora.check_columns(
+                connection,
+                names.lower().replace(",", " ").split() or [""],
+                name.upper() if parameter.positional else f"--{name}",
+            )
 
 
-def _reference_file(connection: DuckDBPyConnection, query: Query, values: dict[str, object]) -> Path | None:
-    """Settle what the reference is. If it is a file, return its path, and leave its table's name in its place."""
-    name = next((p.name for p in query.parameters.values() if p.type == "reference"), None)
-    if name is None:
+def _reference_file(connection: DuckDBPyConnection, query: Query, values: dict[str, object]) -> tuple[Path, str] | None:
+    """Settle what the other side is. For a file, return its path and type, and leave its table's name in its place."""
+    parameter = next((p for p in query.parameters.values() if p.type in ("reference", "texts")), None)
+    if parameter is None:
         return None
-    against, within = values[name], values.get("within")
-    if isinstance(against, str) and against not in subcorpora.saved(connection):
-        if os.path.isfile(path := os.path.expanduser(against)):  # noqa: PTH111, PTH113 (a condition may be too long for a path)
+    name = parameter.name
+    other, within = values[name], values.get("within")
+    if isinstance(other, str) and other not in subcorpora.saved(connection):
+        # Unlike Path, os.path does not mind a condition that is too long to be a file's name.
+        path = os.path.expanduser(other)  # noqa: PTH111
+        if (os.path.exists if parameter.type == "texts" else os.path.isfile)(path):
             values[name] = f"table:{references.TABLE}"
-            return Path(path)
-        if re.search(r"\.(duckdb|[ct]sv|txt)$", against, re.IGNORECASE):
-            raise PhrasebaseError(f"{against} does not exist. Check the spelling, and the folder that you are in.")
+            return Path(path), parameter.type
+        if re.search(r"\.(duckdb|[ct]sv|txt|conllu)$", other, re.IGNORECASE):
+            raise PhrasebaseError(f"{other} does not exist. Check the spelling, and the folder that you are in.")
     if values.get("reference_size"):
         raise PhrasebaseError("--reference-size is only for a frequency list.")
-    if isinstance(against, str):
-        values[name] = subcorpora.checked_condition(connection, against, f"--{name}")
-    if (against is None) != (within is None):
+    if isinstance(other, str):
+        values[name] = subcorpora.checked_condition(
+            connection, other, name.upper() if parameter.positional else f"--{name}"
+        )
+    if (other is None) != (within is None):
         rest = f"FROM subcorpus(all_but({literal(within or values[name])})) WHERE word_count > 0 LIMIT 1"
         if not connection.execute(rest).fetchall():
             raise PhrasebaseError("That subcorpus is the whole corpus, so there is no rest to compare it with.")

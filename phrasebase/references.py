@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from phrasebase import database
 from phrasebase.errors import PhrasebaseError, plain_errors
-from phrasebase.settings import read_settings
+from phrasebase.settings import Settings, read_settings
 from phrasebase.sqltext import fill
 
 TABLE = "reference_list"
@@ -36,11 +36,25 @@ DROP TABLE written_list
 """
 
 
-def bring_in(connection: DuckDBPyConnection, path: Path, values: Mapping[str, object]) -> None:
-    """Fill the table from a corpus file or a frequency list."""
-    with path.open("rb") as file:
-        is_corpus = file.read(12)[8:] == b"DUCK"
-    (_from_corpus if is_corpus else _from_list)(connection, path, values)
+def bring_in(connection: DuckDBPyConnection, path: Path, kind: str, values: Mapping[str, object]) -> None:
+    """Fill the table from texts, if that is the kind wanted; else from a corpus file or a frequency list."""
+    if kind == "texts":
+        _from_texts(connection, path, values)
+    else:
+        (_from_corpus if database.is_duckdb_file(path) else _from_list)(connection, path, values)
+
+
+def _from_texts(connection: DuckDBPyConnection, path: Path, values: Mapping[str, object]) -> None:
+    """Texts are read by building a small corpus of them, so that their words are cut and folded as ours are."""
+    from phrasebase.building import build_file
+
+    ours = read_settings(connection)
+    alike = Settings(
+        max_n=1, frames=False, language=ours["language"], numerals=ours["numerals"], annotate=ours["annotate"]
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        build_file(Path(folder, "text.duckdb"), [path], alike)
+        _from_corpus(connection, Path(folder, "text.duckdb"), {**values, "items": "ngrams", "n": 1, "frame": None})
 
 
 def _from_corpus(connection: DuckDBPyConnection, path: Path, values: Mapping[str, object]) -> None:

@@ -8,6 +8,8 @@ CREATE MACRO rules(within := NULL, attribute := 'word', case_sensitive := false,
 
 CREATE MACRO with_attribute(rules, attribute) AS struct_update(rules, "attribute" := attribute);
 
+CREATE MACRO with_subcorpus(rules, within) AS struct_update(rules, "within" := within::VARCHAR);
+
 -- Whether the stored lists have every item that can reach min_frequency, if only with whole-corpus counts.
 CREATE MACRO is_listed(rules, n, min_frequency) AS
 rules['attribute'] = 'word'

@@ -9,7 +9,6 @@ otherwise = "$attribute"
 help = "What the search's terms are."
 
 [parameters.by]
-type = "columns"
 help = "Metadata columns to group by, with commas between them. By default each document, with all its metadata."
 
 [parameters.bin]
@@ -22,7 +21,7 @@ default = 0
 
 [parameters.names]
 derived = true
-otherwise = """if($by IS NULL, ['document_id'], regexp_extract_all(lower($by), '[^\\s,]+'))"""
+otherwise = "column_names(coalesce($by, 'document_id'))"
 */
 WITH found AS (
     FROM hits(if($literal, escaped($search), $search), $search_rules)

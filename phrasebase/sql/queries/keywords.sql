@@ -90,12 +90,12 @@ otherwise = "pattern_regex($matching, $regex, if($items = 'posgrams', with_attri
 WITH in_target AS MATERIALIZED (
     -- What is frequent in an outside reference may be below the floor of this whole corpus.
     FROM sized_list(
-        $items, struct_update($rules, "within" := $target::VARCHAR), $n, $frame, if($against LIKE 'table:%', 1, $min_frequency)
+        $items, with_subcorpus($rules, $target), $n, $frame, if($against LIKE 'table:%', 1, $min_frequency)
     )
 ),
 counted_reference AS (
     SELECT *, 0 AS unlisted
-    FROM sized_list($items, struct_update($rules, "within" := $reference), $n, $frame, $min_frequency)
+    FROM sized_list($items, with_subcorpus($rules, $reference), $n, $frame, $min_frequency)
 ),
 in_reference AS MATERIALIZED (
     FROM query_table(if($against LIKE 'table:%', $against[7:], 'counted_reference'))

@@ -70,11 +70,3 @@ each_one AS (
 SELECT document_id, (words_before + place)::BIGINT AS place, item_ids
 FROM each_one
 JOIN offsets USING (sentence_id);
-
--- The start of the step that a number, or a date's year, falls in.
-CREATE MACRO bin_of(value, step) AS
-CASE
-    WHEN typeof(value) IN ('VARCHAR', 'BOOLEAN') THEN error('Only numbers and dates can be binned.')
-    WHEN typeof(value) IN ('DATE', 'TIMESTAMP') THEN year(value::VARCHAR::TIMESTAMP) // step * step
-    ELSE floor(value::VARCHAR::DOUBLE / step)::BIGINT * step
-END;

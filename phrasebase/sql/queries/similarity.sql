@@ -1,0 +1,44 @@
+/*
+summary = "Rank pairs of groups by how alike they use the commonest words."
+examples = ['similarity DB --by president --within "year > 1945"']
+
+[parameters.commonest]
+type = "integer"
+minimum = 2
+default = 500
+help = "How many of the commonest words to compare. With more, small groups look unlike for their size alone."
+*/
+WITH book AS MATERIALIZED (
+    FROM codebook($rules)
+),
+shares AS MATERIALIZED (
+    SELECT
+        grouping,
+        dense_rank() OVER (ORDER BY grouping) AS place,
+        item_id,
+        frequency / sum(frequency) OVER (PARTITION BY group_id) AS share
+    FROM group_frequencies($by, 'book', $rules)
+    WHERE (SELECT ranks FROM item_statistics($rules))[item_id] <= $commonest
+),
+named AS (
+    SELECT DISTINCT place, concat_ws(', ', *COLUMNS(grouping.*)) AS label
+    FROM shares
+    QUALIFY max(place) OVER () <= 2000 OR error('That makes over 2,000 groups. Choose other columns, or a subcorpus.')
+),
+-- Jensen-Shannon divergence is 1 for groups with no word in common, and each word that they share lowers it.
+shared AS (
+    SELECT
+        a.place AS place_a,
+        b.place AS place_b,
+        sum(((a.share * log2(1 + b.share / a.share) + b.share * log2(1 + a.share / b.share)) / 2)::DECIMAL(18, 16)) AS overlap
+    FROM shares AS a
+    JOIN shares AS b ON b.item_id = a.item_id AND b.place > a.place
+    WHERE a.place <= (SELECT count(*) FROM named)
+    GROUP BY ALL
+)
+SELECT a.label AS group_a, b.label AS group_b, greatest(1 - coalesce(overlap, 0), 0)::DOUBLE AS divergence
+FROM named AS a
+JOIN named AS b ON b.place > a.place
+LEFT JOIN shared ON place_a = a.place AND place_b = b.place
+ORDER BY divergence, a.place, b.place
+LIMIT nullif($top, 0)

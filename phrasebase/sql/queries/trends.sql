@@ -1,0 +1,68 @@
+/*
+summary = "List the words or n-grams that rise or fall most over a column of numbers or dates."
+examples = ['trends DB year', 'trends DB date --n 2 --within "year > 1900" --falling']
+
+[parameters.over]
+type = "columns"
+required = true
+help = "A metadata column of numbers or dates. Text that has no value in it is left out."
+
+[parameters.n]
+help = "Length in words. By default the length of the pattern, else 1."
+otherwise = "coalesce(pattern_length($matching, $regex), 1)"
+
+[parameters.falling]
+type = "flag"
+help = "List what falls, not what rises."
+*/
+WITH book AS MATERIALIZED (
+    FROM codebook($rules)
+),
+dated AS MATERIALIZED (
+    SELECT document_id, w, as_number(grouping[lower($over)]) AS x, len([id FOR id IN w IF id > 0]) AS size
+    FROM grouped_sentences($over, 'book', $rules)
+    WHERE grouping[lower($over)] IS NOT NULL
+),
+centre AS (
+    SELECT fsum(x * size) / sum(size) AS mean, count(DISTINCT document_id) AS document_count
+    FROM dated
+),
+spread AS (
+    SELECT mean, document_count, fsum(pow(x - mean, 2) * size) / sum(size) AS variance
+    FROM dated, centre
+    GROUP BY mean, document_count
+),
+-- Windows carry one value along, so the document and its place on the scale travel together.
+carrying AS (
+    SELECT {'id': document_id, 'x': x} AS document_id, w
+    FROM dated
+),
+every_window AS NOT MATERIALIZED (
+    FROM windows('carrying', $n)
+),
+by_document AS (
+    SELECT COLUMNS(first_columns($n)), document_id.id, count(*) AS hits, sum(document_id.x) AS total
+    FROM recurring('every_window', $n, $min_frequency)
+    WHERE COLUMNS(first_columns($n)) > 0
+    GROUP BY ALL
+),
+counted AS (
+    SELECT COLUMNS(first_columns($n)), sum(hits)::BIGINT AS frequency, count(*) AS documents, fsum(total) / sum(hits) AS centre
+    FROM by_document
+    GROUP BY ALL
+),
+scored AS (
+    SELECT
+        spell_ngram(word_ids, (SELECT items FROM book)) AS item,
+        frequency,
+        documents,
+        centre,
+        finite((centre - mean) / sqrt(variance / frequency)) AS z_score,
+        z_score * sqrt(reach(frequency, documents, document_count)) AS trend
+    FROM (SELECT [*COLUMNS(first_columns($n))] AS word_ids, * FROM counted), spread
+    WHERE frequency >= $min_frequency AND documents >= $min_documents
+)
+FROM scored
+WHERE if($falling, trend < 0, trend > 0) AND matches(item, $pattern)
+ORDER BY round(abs(trend), 9) DESC, item
+LIMIT nullif($top, 0)
