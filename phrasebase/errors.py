@@ -45,7 +45,7 @@ def plain_errors(doing: str = "") -> Iterator[None]:
         raise KeyboardInterrupt from None
     except duckdb.OutOfMemoryException as error:
         raise PhrasebaseError(
-            f"{prefix}out of memory or scratch space. Raise --memory-limit or free some disk space."
+            f"{prefix}out of memory or scratch space. Free some of either; in a build, raise --memory-limit."
             f" ({str(error).splitlines()[0]})"
         ) from error
     except duckdb.Error as error:

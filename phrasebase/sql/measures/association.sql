@@ -5,6 +5,9 @@
 
 CREATE MACRO finite(x) AS if(isfinite(x), x, NULL);
 
+-- Floating-point sums differ in their last digits with the order of the rows, which differs from run to run.
+CREATE MACRO steady_sum(x) AS sum(x::DECIMAL(38, 15))::DOUBLE;
+
 CREATE MACRO expected(r, c, n) AS r::DOUBLE * c / n;
 
 -- The other three cells. Overlapping repeats, as in "ha ha ha", could otherwise push one below zero.

@@ -51,8 +51,8 @@ spread AS (
         count(*) AS documents,
         -- What some documents have too much, the others lack, so the excess is half the sum of all differences.
         sum(greatest(hits::HUGEINT * total - size::HUGEINT * frequency, 0)) / frequency / total AS dp,
-        fsum(hits / size) / part_count AS mean_rate,
-        fsum(pow(hits / size, 2)) / part_count AS mean_square
+        steady_sum(per_million(hits, size)) / part_count AS mean_rate,
+        steady_sum(pow(per_million(hits, size), 2)) / part_count AS mean_square
     FROM by_part, whole
     WHERE frequency >= $min_frequency
     GROUP BY item_ids, frequency, total, part_count

@@ -32,7 +32,7 @@ SELECT
     sum(types)::BIGINT AS types,
     coalesce(sum(types) FILTER (frequency = 1), 0)::BIGINT AS hapaxes,
     sum(types) / words AS ttr,
-    if(words >= $sample_size, fsum(types * chance_in_sample(frequency, $sample_size, words)) / $sample_size, NULL) AS sample_ttr
+    if(words >= $sample_size, steady_sum(types * chance_in_sample(frequency, $sample_size, words)) / $sample_size, NULL) AS sample_ttr
 FROM spectra
 GROUP BY grouping, documents, words
 ORDER BY grouping

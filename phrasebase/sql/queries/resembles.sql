@@ -41,7 +41,7 @@ judged AS (
 SELECT
     grouping.*,
     documents,
-    coalesce(fsum(occurrences * log2(1 + trust / (1 - trust) * own_rate / general_rate)), 0) / total + log2(1 - trust) AS bits_per_word
+    coalesce(steady_sum(occurrences * log2(1 + trust / (1 - trust) * own_rate / general_rate)), 0) / total + log2(1 - trust) AS bits_per_word
 FROM rates
 LEFT JOIN new_words USING (item_id)
 CROSS JOIN judged

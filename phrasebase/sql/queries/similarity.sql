@@ -18,7 +18,11 @@ shares AS MATERIALIZED (
         item_id,
         frequency / sum(frequency) OVER (PARTITION BY group_id) AS share
     FROM group_frequencies($by, 'book', $rules)
-    WHERE (SELECT ranks FROM item_statistics($rules))[item_id] <= $commonest
+    WHERE item_id IN (
+        SELECT item_id
+        FROM (SELECT unnest(ranks) AS rank, generate_subscripts(ranks, 1) AS item_id FROM item_statistics($rules))
+        WHERE rank <= $commonest
+    )
 ),
 named AS (
     SELECT DISTINCT place, concat_ws(', ', *COLUMNS(grouping.*)) AS label

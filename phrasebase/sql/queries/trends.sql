@@ -24,11 +24,11 @@ dated AS MATERIALIZED (
     WHERE grouping[lower($over)] IS NOT NULL
 ),
 centre AS (
-    SELECT fsum(x * size) / sum(size) AS mean, count(DISTINCT document_id) AS document_count
+    SELECT steady_sum(x * size) / sum(size) AS mean, count(DISTINCT document_id) AS document_count
     FROM dated
 ),
 spread AS (
-    SELECT mean, document_count, fsum(pow(x - mean, 2) * size) / sum(size) AS variance
+    SELECT mean, document_count, steady_sum(pow(x - mean, 2) * size) / sum(size) AS variance
     FROM dated, centre
     GROUP BY mean, document_count
 ),
@@ -41,13 +41,13 @@ every_window AS NOT MATERIALIZED (
     FROM windows('carrying', $n)
 ),
 by_document AS (
-    SELECT COLUMNS(first_columns($n)), document_id.id, count(*) AS hits, sum(document_id.x) AS total
+    SELECT COLUMNS(first_columns($n)), document_id.id, document_id.x, count(*) AS hits
     FROM recurring('every_window', $n, $min_frequency)
     WHERE COLUMNS(first_columns($n)) > 0
     GROUP BY ALL
 ),
 counted AS (
-    SELECT COLUMNS(first_columns($n)), sum(hits)::BIGINT AS frequency, count(*) AS documents, fsum(total) / sum(hits) AS centre
+    SELECT COLUMNS(first_columns($n)), sum(hits)::BIGINT AS frequency, count(*) AS documents, steady_sum(x * hits) / sum(hits) AS centre
     FROM by_document
     GROUP BY ALL
 ),
