@@ -59,7 +59,7 @@ class Loader:
             raise all_of(problems)
         self._describe(sheets)
         self.steps.progress("Numbering the words", 0.15)
-        self.steps.run("sentences", chunk_count=chunk_count, first_position=1)
+        self.steps.run("sentences", chunk_count=chunk_count)
         if not self.steps.value("SELECT count(*) FROM lexicon WHERE is_word"):
             raise PhrasebaseError(f"There are no words in {some_of([str(file.path) for file in files])}.")
         if any(entry.syntax is Syntax.COLUMNS for entry in self.entries):

@@ -116,6 +116,13 @@ def test_an_encoding_can_be_named(make):
         make("ok\ncafé".encode("latin-1"), encoding="utf-8")
 
 
+def test_page_breaks_do_not_change_the_encoding(make):
+    page = "Some plain words on a page of their own.\n" * 40 + "\f\n"
+    corpus = make([page * 3, page * 3 + "café naïve"])
+    assert corpus.sql("SELECT DISTINCT source_encoding FROM documents").rows == [("utf-8",)]
+    assert everything(corpus, matching="caf*") == {"café": 1}
+
+
 def test_a_late_accent_is_not_missed(make):
     assert everything(make("plain words. " * 30_000 + "café"), matching="caf*") == {"café": 1}
 

@@ -41,10 +41,11 @@ def decode(path: Path | None, encoding: str | None = None, among: Sequence[str] 
         raise Malformed(f"this is not valid {encoding}. Name the right encoding with --encoding.", line) from error
     if not encoding or "\0" in text:
         raise Malformed("this is a binary file, not text. Leave it out, or name its encoding with --encoding.")
+    # ASCII is UTF-8, whatever wider encoding it was read in.
+    name = "utf-8" if text.isascii() and len(text) == len(data) else codecs.lookup(encoding).name
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    name = codecs.lookup(encoding).name
-    return text.removeprefix("\ufeff"), "utf-8" if name in ("ascii", "utf-8-sig") else name
+    return text.removeprefix("\ufeff"), name.removesuffix("-sig")
 
 
 def read_text(path: Path | None) -> str:

@@ -54,7 +54,7 @@ SELECT
     *,
     len(token_ids) AS token_count,
     row_number() OVER in_order AS sentence_id,
-    ($first_position + sum(token_count) OVER in_order - token_count)::BIGINT AS first_position,
+    (1 + sum(token_count) OVER in_order - token_count)::BIGINT AS first_position,
     lag((document_id, line + 1)) OVER in_order IS DISTINCT FROM (document_id, line) AS starts_paragraph
 FROM expanded
 WHERE len(token_ids) > 0

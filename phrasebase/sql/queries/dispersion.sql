@@ -17,7 +17,6 @@ derived = true
 otherwise = "$search"
 
 [parameters.window_rules]
-derived = true
 otherwise = "rules($within, $attribute, $case_sensitive, if($search_rules['punctuation'] = 'keep', 'keep', 'skip'))"
 */
 WITH found AS (

@@ -70,11 +70,7 @@ otherwise = '''list_transform(
 
 [parameters.shown]
 derived = true
-otherwise = '''regexp_extract_all(coalesce(lower($show), ''), '[^\s,]+')'''
-
-[parameters.window_rules]
-derived = true
-otherwise = "context_rules($within, $attribute, $case_sensitive, $punctuation, 'window')"
+otherwise = "column_names(coalesce($show, ''))"
 */
 WITH book AS MATERIALIZED (
     FROM codebook($window_rules)

@@ -19,10 +19,6 @@ help = "Keep partners that occur at least this often. A named second word is alw
 [parameters.label]
 derived = true
 otherwise = "$word_y"
-
-[parameters.window_rules]
-derived = true
-otherwise = "context_rules($within, $attribute, $case_sensitive, $punctuation, 'window')"
 */
 WITH book AS MATERIALIZED (
     FROM tag_filtered_book($window_rules, $tags)
