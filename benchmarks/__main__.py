@@ -7,9 +7,9 @@ from pathlib import Path
 
 import duckdb
 
-from benchmarks import builds, queries, searches
+from benchmarks import builds, comparisons, queries, searches
 
-PARTS = ["builds", "lists", "searches", "annotation"]
+PARTS = ["builds", "lists", "searches", "keywords", "annotation"]
 
 parser = argparse.ArgumentParser(
     prog="python -m benchmarks",
@@ -27,13 +27,15 @@ parts = options.only or PARTS
 if "builds" in parts:
     with tempfile.TemporaryDirectory() as scratch:
         builds.measure(options.texts, Path(scratch), options.words, options.repeats, options.peer_python)
-if {"lists", "searches"} & set(parts):
+if {"lists", "searches", "keywords"} & set(parts):
     with tempfile.TemporaryDirectory() as scratch:
         database = queries.build_all(options.texts, Path(scratch))
         if "lists" in parts:
             queries.measure(database, Path(scratch), options.repeats)
         if "searches" in parts:
             searches.measure(database, Path(scratch), options.repeats, options.peer_python)
+        if "keywords" in parts:
+            comparisons.measure(database, Path(scratch), options.repeats, options.peer_python)
 if "annotation" in parts:
     with tempfile.TemporaryDirectory() as scratch:
         searches.measure_annotation(options.texts, Path(scratch), options.words // 20)

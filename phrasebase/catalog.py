@@ -28,7 +28,7 @@ TYPES: dict[str, type] = {
     "number": float,
     "flag": bool,
 }
-RESERVED = {"db", "format", "output", "order_by", "show_sql", "methods", "chosen", "help"}
+RESERVED = {"db", "format", "output", "order_by", "show_sql", "methods", "plot", "file", "chosen", "help"}
 
 
 @dataclass(frozen=True)
@@ -96,6 +96,7 @@ class Query:
     examples: tuple[str, ...] = ()
     footnotes: Sequence[str] = ()  # Columns with one value for all rows, which a table shows once.
     brief: Sequence[str] = ()  # The columns for a table on a screen, where there are too many.
+    plot: Sequence[str] = ("bars",)  # The kind of picture, and then the column to draw.
     if_empty: str = ""  # What may explain an empty result.
     needs: str | None = None  # Annotation without which it cannot run.
     top_is_no_limit_with: str = ""  # A parameter that gives top another meaning.
@@ -145,7 +146,8 @@ class Query:
         def argument(name: str) -> str:
             if name not in self.formulas:
                 return identifier(name)
-            formula = substitute(self.formulas[name], argument)
+            # What is looked up in the data cannot shape a macro's SQL.
+            formula = "NULL" if self.formulas[name].startswith("(SELECT") else substitute(self.formulas[name], argument)
             return f"coalesce({identifier(name)}, {formula})" if name in self.parameters else formula
 
         heading = ", ".join(

@@ -31,11 +31,14 @@ def define_metadata_view(connection: DuckDBPyConnection) -> None:
     )
     connection.execute(
         f"""
-        CREATE OR REPLACE VIEW main.metadata AS
+        CREATE OR REPLACE VIEW packed.described AS
         SELECT *{named}
-        FROM (SELECT sentence_id, document_id FROM packed.sentences)
+        FROM (SELECT sentence_id, document_id, COLUMNS(* EXCLUDE (sentence_id, document_id)) AS '_\\0' FROM packed.sentences)
         JOIN main.documents USING (document_id)
-        LEFT JOIN main.sentence_metadata USING (sentence_id)
+        LEFT JOIN main.sentence_metadata USING (sentence_id);
+
+        CREATE OR REPLACE VIEW main.metadata AS
+        SELECT COLUMNS('^[^_].*') FROM packed.described
         """
     )
 
@@ -102,8 +105,8 @@ def save(connection: DuckDBPyConnection, name: str, condition: str, *, replace: 
         raise PhrasebaseError(
             f'The subcorpus "{name}" exists already, as {existing[name]}. Add --replace to change it.'
         )
-    if not re.fullmatch(r"\w[\w-]*", name):
-        raise PhrasebaseError(f'"{name}" cannot name a subcorpus. Use letters, digits, _ and -.')
+    if not re.fullmatch(r"(?!_)\w[\w-]*", name):
+        raise PhrasebaseError(f'"{name}" cannot name a subcorpus. Use letters, digits and, after the first, _ and -.')
     if name not in existing and name.lower() in map(str.lower, metadata_columns(connection)):
         raise PhrasebaseError(f'"{name}" is taken by a column of the metadata. Choose another name.')
     values = literal(name), literal(checked_condition(connection, condition, "the condition"))
@@ -127,7 +130,7 @@ def _change(connection: DuckDBPyConnection, statement: str) -> None:
     try:
         connection.execute(statement)
         define_metadata_view(connection)
-        definitions.comment(connection, "metadata")
+        definitions.comment(connection, "metadata", "packed.described")
     except duckdb.Error as error:
         connection.rollback()
         if isinstance(error, duckdb.BinderException):

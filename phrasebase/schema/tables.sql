@@ -128,6 +128,12 @@ CREATE TABLE packed.sentences (
     spaces BOOLEAN[] NOT NULL
 );
 
+CREATE TABLE packed.document_types (
+    document_id INTEGER NOT NULL,
+    type_id INTEGER NOT NULL,
+    frequency BIGINT NOT NULL
+);
+
 CREATE TABLE packed.codebook (
     item_ids INTEGER[],
     items VARCHAR[],

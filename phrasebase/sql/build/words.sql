@@ -4,12 +4,16 @@ FROM compile_codebook(rules());
 INSERT INTO packed.codebook
 FROM memory.book;
 
+INSERT INTO packed.document_types
+SELECT document_id, type_id, count(*)
+FROM (SELECT document_id, unnest(type_ids) AS type_id FROM packed.sentences)
+GROUP BY ALL;
+
 CREATE TABLE scratch.encoded AS
 FROM encoded_sentences('memory.book', rules());
 
 CREATE TABLE scratch.word_blocks AS
-WITH single_words AS (FROM windows('scratch.encoded', 1))
-FROM tally_blocks('single_words', 1);
+FROM item_blocks('memory.book', NULL);
 
 INSERT INTO words
 SELECT w1 AS word_id, (SELECT items FROM memory.book)[w1], sum(frequency), sum(bit_count(document_bits))

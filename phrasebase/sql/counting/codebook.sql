@@ -88,8 +88,8 @@ whole AS (
     FROM book
 ),
 counted AS (
-    SELECT item_id, count(*) AS frequency
-    FROM (SELECT unnest(w) AS item_id FROM encoded_sentences('book', rules))
+    SELECT (SELECT item_ids FROM book)[type_id] AS item_id, sum(frequency)::BIGINT AS frequency
+    FROM type_counts(rules['within'])
     GROUP BY item_id
 ),
 ranked AS (

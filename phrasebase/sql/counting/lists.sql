@@ -16,12 +16,18 @@ every_window AS NOT MATERIALIZED (FROM windows('encoded', n)),
 recurring_windows AS (FROM recurring('every_window', n, min_frequency)),
 listed_windows AS (FROM among('every_window', n, 'stored')),
 tagged_windows AS (FROM windows_tagged(tags, rules, n)),
+single_items AS (FROM item_blocks('book', rules['within'])),
+counted_items AS (
+    SELECT (SELECT items FROM book)[w1] AS ngram, frequency, documents, word_ids
+    FROM sum_blocks('single_items', 1, if(in_whole, 1, min_frequency))
+    WHERE w1 > 0
+),
 counted AS (
     SELECT spell_ngram(word_ids, (SELECT items FROM book)) AS ngram, frequency, documents, word_ids
     FROM tally(
         CASE
             WHEN tags IS NOT NULL THEN 'tagged_windows'
-            WHEN n <= 2 THEN 'every_window'
+            WHEN n = 2 THEN 'every_window'
             WHEN is_listed(rules, n, min_frequency) THEN 'listed_windows'
             WHEN in_whole THEN 'every_window'
             ELSE 'recurring_windows'
@@ -30,7 +36,12 @@ counted AS (
         if(in_whole, 1, min_frequency)
     )
 )
-FROM query_table(if(is_stored(rules, n, min_frequency) AND tags IS NULL, 'stored', 'counted'));
+FROM query_table(CASE
+    WHEN tags IS NOT NULL THEN 'counted'
+    WHEN is_stored(rules, n, min_frequency) THEN 'stored'
+    WHEN n = 1 THEN 'counted_items'
+    ELSE 'counted'
+END);
 
 -- Sentences under two sets of rules at once, as the lists w and v.
 CREATE MACRO paired_sentences(w_rules, v_rules) AS TABLE
@@ -125,8 +136,6 @@ WITH stored AS (
     WHERE chargrams.n = n AND frequency >= min_frequency
 ),
 book AS MATERIALIZED (FROM codebook(rules)),
-encoded AS (FROM encoded_sentences('book', rules)),
-single_items AS (FROM windows('encoded', 1)),
-item_blocks AS (FROM tally_blocks('single_items', 1)),
-counted AS (FROM tally_chargrams('item_blocks', 'book', n, min_frequency))
+single_items AS (FROM item_blocks('book', rules['within'])),
+counted AS (FROM tally_chargrams('single_items', 'book', n, min_frequency))
 FROM query_table(if(is_stored(rules, n, min_frequency), 'stored', 'counted'));

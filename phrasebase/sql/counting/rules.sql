@@ -23,10 +23,25 @@ CREATE MACRO is_stored(rules, n, min_frequency) AS rules['within'] IS NULL AND i
 
 -- The packed sentences that meet a condition on the metadata view; all of them for NULL.
 CREATE MACRO subcorpus(within) AS TABLE
-FROM query('FROM packed.sentences' || coalesce(
-    ' WHERE sentence_id IN (SELECT sentence_id FROM main.metadata WHERE (' || within || chr(10) || '))',
-    ''
+FROM query(coalesce(
+    'SELECT sentence_id, document_id, COLUMNS(''^_(.*)'') AS ''\1'' FROM packed.described AS metadata WHERE (' || within || chr(10) || ')',
+    'FROM packed.sentences'
 ));
+
+-- Counts of lexicon entries. Whole documents have theirs stored, so only parts of documents are read.
+CREATE MACRO type_counts(within) AS TABLE
+WITH chosen AS MATERIALIZED (SELECT sentence_id, document_id FROM subcorpus(within)),
+coverage AS MATERIALIZED (
+    SELECT document_id, taken = sentence_count AS is_whole
+    FROM (SELECT document_id, count(*) AS taken FROM chosen GROUP BY document_id)
+    JOIN main.documents USING (document_id)
+)
+FROM packed.document_types
+WHERE document_id IN (SELECT document_id FROM coverage WHERE is_whole)
+UNION ALL
+SELECT document_id, unnest(type_ids), 1
+FROM packed.sentences
+WHERE sentence_id IN (SELECT sentence_id FROM chosen JOIN coverage USING (document_id) WHERE NOT is_whole);
 
 -- N: the number of words, marks included where they are kept.
 CREATE MACRO corpus_size(rules) AS (

@@ -14,19 +14,30 @@ FROM query_table(source)
 WHERE COLUMNS(first_columns(n)) >= 0
 GROUP BY ALL;
 
--- How often, and in how many documents, each sequence in the first n columns occurs.
-CREATE MACRO tally(source, n, floor) AS TABLE
+-- The same for single items, which need no windows. Words that the book leaves out are item 0.
+CREATE MACRO item_blocks(book, within) AS TABLE
+SELECT w1, document_block(document_id) AS block, sum(frequency)::BIGINT AS frequency, bit_or(document_bit(document_id)) AS document_bits
+FROM (SELECT *, coalesce((SELECT item_ids FROM query_table(book))[type_id], 0) AS w1 FROM type_counts(within))
+GROUP BY ALL
+HAVING min(w1) >= 0;
+
+CREATE MACRO sum_blocks(source, n, floor) AS TABLE
 WITH totals AS (
     SELECT
         COLUMNS(first_columns(n)),
         sum(blocks.frequency)::BIGINT AS frequency,
         sum(bit_count(document_bits))::INTEGER AS documents
-    FROM tally_blocks(source, n) AS blocks
+    FROM query_table(source) AS blocks
     GROUP BY ALL
 )
 SELECT [*COLUMNS(first_columns(n))] AS word_ids, *
 FROM totals
 WHERE frequency >= floor;
+
+-- How often, and in how many documents, each sequence in the first n columns occurs.
+CREATE MACRO tally(source, n, floor) AS TABLE
+WITH in_blocks AS (FROM tally_blocks(source, n))
+FROM sum_blocks('in_blocks', n, floor);
 
 -- The same without documents, in one step.
 CREATE MACRO tally_frequencies(source, n, floor) AS TABLE

@@ -60,28 +60,6 @@ tables AS (
 SELECT ngram, frequency, documents, word_ids, score
 FROM with_score('tables', measure);
 
-CREATE MACRO scored_ngrams(rules, n, min_frequency, measure) AS TABLE
-WITH by_mrr AS (SELECT * RENAME (mrr AS score) FROM rank_ratio_list(rules, coalesce(n, 2), min_frequency)),
-by_gravity AS (FROM gravity_list(rules, min_frequency)),
-by_pair_mi AS (FROM pair_mi_list(rules, n, min_frequency)),
-by_pair_mi_at_any_span AS (
-    FROM pair_mi_list(rules, 2, min_frequency)
-    UNION ALL FROM pair_mi_list(rules, 3, min_frequency)
-    UNION ALL FROM pair_mi_list(rules, 4, min_frequency)
-),
-by_association AS (FROM association_list(rules, coalesce(n, 2), min_frequency, measure))
-FROM query_table(CASE
-    WHEN n < 2 THEN error('A multiword expression has at least two words. Give n as 2 or more.')
-    WHEN measure = 'mrr' THEN 'by_mrr'
-    WHEN measure = 'pair_mi' THEN if(n IS NULL, 'by_pair_mi_at_any_span', 'by_pair_mi')
-    WHEN n > 2 AND measure NOT IN ('mi', 'mi3', 't_score', 'z_score', 'dice', 'log_dice', 'frequency') THEN error(
-        measure || ' is defined for two words only. For longer expressions use mrr, pair_mi, mi, mi3, t_score,'
-        || ' z_score, dice or log_dice.'
-    )
-    WHEN measure = 'gravity' THEN 'by_gravity'
-    ELSE 'by_association'
-END);
-
 -- Collocation chains: the longest stretches of text in which every two neighbours reach the threshold of
 -- gravity. A chain's score is that of its weakest link.
 CREATE MACRO gravity_chains(rules, threshold, min_frequency) AS TABLE

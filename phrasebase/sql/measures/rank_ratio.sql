@@ -1,14 +1,19 @@
 -- Deane's Mutual Rank Ratio, in Fletcher's form.
 
-CREATE MACRO shared_ranks(source) AS TABLE
+CREATE MACRO shared_ranks_within(source) AS TABLE
 WITH by_frequency AS (
-    SELECT frequency, count(*) AS tied
+    SELECT ranking, frequency, count(*) AS tied
     FROM query_table(source)
-    GROUP BY frequency
+    GROUP BY ranking, frequency
 )
 -- Tied items share the mean of the places they occupy: places 10 to 15 all rank 12.5.
-SELECT frequency, sum(tied) OVER (ORDER BY frequency DESC) - (tied - 1) / 2 AS shared_rank
+SELECT ranking, frequency, sum(tied) OVER (PARTITION BY ranking ORDER BY frequency DESC) - (tied - 1) / 2 AS shared_rank
 FROM by_frequency;
+
+CREATE MACRO shared_ranks(source) AS TABLE
+WITH one_ranking AS (SELECT 1 AS ranking, frequency FROM query_table(source))
+SELECT frequency, shared_rank
+FROM shared_ranks_within('one_ranking');
 
 -- The geometric mean of the ranks of an n-gram's frames, over its own rank.
 -- Sorting the factors makes equal scores equal to the last digit.
@@ -59,3 +64,44 @@ frame_totals AS MATERIALIZED (
 ngram_totals AS MATERIALIZED (FROM ngram_list(rules, n, min_frequency)),
 counted AS (FROM with_rank_ratios('ngram_totals', 'frame_totals', n))
 FROM query_table(if(is_stored(rules, n, min_frequency) AND setting('frames'), 'stored', 'counted'));
+
+-- Deane's own form. A word's contexts are the frames that it fills. They are ranked twice: by how often the
+-- word fills them, and by how often anything does. Rare contexts count, so no stored list will serve.
+CREATE MACRO word_rank_ratio_list(rules, n, min_frequency) AS TABLE
+WITH book AS MATERIALIZED (FROM codebook(rules)),
+encoded AS MATERIALIZED (FROM encoded_sentences('book', rules)),
+every_window AS NOT MATERIALIZED (FROM windows('encoded', n)),
+variants AS MATERIALIZED (
+    SELECT COLUMNS(first_columns(n)), count(*) AS frequency
+    FROM every_window
+    WHERE COLUMNS(first_columns(n)) > 0
+    GROUP BY ALL
+),
+opened AS NOT MATERIALIZED (FROM open_slots('variants', slots_of(n))),
+frame_totals AS (
+    SELECT COLUMNS(first_columns(n)), sum(frequency)::BIGINT AS frame_frequency
+    FROM opened
+    GROUP BY ALL
+),
+contexts AS MATERIALIZED (
+    SELECT
+        variant AS word,
+        frequency,
+        frame_frequency,
+        if(frequency >= min_frequency, [*COLUMNS(first_columns(n))], NULL) AS frame_ids
+    FROM opened
+    NATURAL JOIN frame_totals
+),
+own AS (SELECT word AS ranking, frequency FROM contexts),
+overall AS (SELECT word AS ranking, frame_frequency AS frequency FROM contexts),
+ratios AS (
+    SELECT [if(id = 0, word, id) FOR id IN frame_ids] AS word_ids, list(expected.shared_rank / actual.shared_rank) AS factors
+    FROM contexts
+    JOIN shared_ranks_within('own') AS actual ON actual.ranking = word AND actual.frequency = contexts.frequency
+    JOIN shared_ranks_within('overall') AS expected ON expected.ranking = word AND expected.frequency = frame_frequency
+    WHERE frame_ids IS NOT NULL
+    GROUP BY 1
+)
+SELECT listed.*, mrr(factors, 1) AS score
+FROM ngram_list(rules, n, min_frequency) AS listed
+JOIN ratios USING (word_ids);

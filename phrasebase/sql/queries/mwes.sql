@@ -1,9 +1,12 @@
 /*
 summary = "Rank n-grams as candidate multiword expressions."
+plot = ["bars", "score"]
 top_is_no_limit_with = "compare"
 if_empty = "Expressions with one of the 160 commonest words are left out; --stop-rank 0 lists them too."
 examples = [
     'mwes DB --n 3',
+    'mwes DB --measure combined',
+    'mwes DB --measure c_value',
     'mwes DB --measure pair_mi --n 4 --min-frequency 10',
     'mwes DB --measure log_likelihood --matching "public"',
     'mwes DB --singletons --order-by "frequency DESC"',
@@ -12,17 +15,17 @@ examples = [
 ]
 
 [parameters.n]
-help = "Length in words. By default the length of the pattern, else 2; 2 to 4 for pair_mi; any for chains."
+help = "Length in words. By default the length of the pattern, else 2; 2 to 4 for pair_mi; 2 to 5 for c_value; any for chains."
 otherwise = "nullif(pattern_length($matching, $regex), 1)"
 
 [parameters.measure]
 type = "text"
 default = "mrr"
 choices = [
-    "mrr", "pair_mi", "gravity", "mi", "mi3", "npmi", "t_score", "z_score", "dice", "log_dice", "log_likelihood",
-    "chi_square", "log_ratio", "delta_p", "delta_p_reverse", "fisher", "frequency",
+    "mrr", "combined", "c_value", "word_mrr", "pair_mi", "gravity", "mi", "mi3", "npmi", "t_score", "z_score", "dice",
+    "log_dice", "log_likelihood", "chi_square", "log_ratio", "delta_p", "delta_p_reverse", "fisher", "frequency",
 ]
-help = "The score to rank by. mrr is the Mutual Rank Ratio; pair_mi is Fletcher's MI of the first and last word."
+help = "The score to rank by. mrr is the Mutual Rank Ratio; combined finds dictionary entries best; c_value is for nested terms; pair_mi is Fletcher's MI of the first and last word."
 
 [parameters.compare]
 type = "text"
@@ -32,15 +35,19 @@ help = "A second measure. Shows which expressions are in the top list of one, of
 [parameters.stop_rank]
 type = "integer"
 minimum = 0
-help = "Leave out expressions with one of this many commonest words, unless the pattern names it. By default 160; 150 for pair_mi; 0 for chains."
+help = "Leave out expressions with one of this many commonest words, unless the pattern names it. By default 160; 150 for pair_mi; 0 for chains and noun phrases."
 
 [parameters.edges_only]
 type = "flag"
-help = "Apply the stop rank to the first and last word only, as pair_mi always does."
+help = "Apply the stop rank to the first and last word only, as pair_mi and c_value always do."
 
 [parameters.named_words]
 derived = true
 otherwise = "list_transform(terms(replace($matching, '|', ' ')), lambda term: fold_term(term, $rules))"
+
+[parameters.noun_phrases]
+type = "flag"
+help = "Keep only what is mostly tagged as adjectives and nouns, with at most one preposition, ending in a noun."
 
 [parameters.singletons]
 type = "flag"
@@ -72,32 +79,56 @@ by_chains AS (
 ),
 scored AS (
     FROM query_table(CASE
-        WHEN $chains AND ($compare IS NOT NULL OR $singletons OR $measure NOT IN ('mrr', 'gravity'))
-            THEN error('Chains are bounded by gravity. They take no other measure, and have no singletons.')
+        WHEN $chains AND ($compare IS NOT NULL OR $singletons OR $noun_phrases OR $measure NOT IN ('mrr', 'gravity'))
+            THEN error('Chains are bounded by gravity. They take no other measure, and no filter of singletons or noun phrases.')
         WHEN $threshold <> 5.5 AND NOT $chains THEN error('The threshold applies only to chains.')
-        WHEN $singletons AND $n IS NULL AND 'pair_mi' IN ($measure, $compare) THEN error('For singletons, give n.')
+        WHEN $singletons AND $n IS NULL AND list_has_any([$measure, $compare], ['pair_mi', 'c_value'])
+            THEN error('For singletons, give n.')
         WHEN $compare = $measure THEN error('To compare, name a measure other than ' || $measure || '.')
         WHEN $chains THEN 'by_chains'
         WHEN $compare IS NOT NULL THEN 'by_two_measures'
         ELSE 'by_one_measure'
     END)
 ),
-only_singletons AS (
-    FROM scored
-    WHERE word_ids IN (SELECT word_ids FROM rank_ratio_list($rules, coalesce($n, 2), $min_frequency) WHERE singleton)
+only_phrases AS (
+    FROM noun_phrases_among('scored', $rules, CASE
+        WHEN list_contains([$measure, $compare], 'c_value') THEN NULL
+        WHEN list_contains([$measure, $compare], 'pair_mi') THEN $n
+        ELSE coalesce($n, 2)
+    END)
 ),
 with_ranks AS (
     SELECT *, list_select((SELECT ranks FROM item_statistics($rules)), word_ids) AS word_ranks
-    FROM query_table(if($singletons, 'only_singletons', 'scored'))
-    WHERE documents >= $min_documents AND matches(ngram, $pattern)
+    FROM query_table(if($noun_phrases, 'only_phrases', 'scored'))
+    WHERE documents >= $min_documents
+),
+candidates AS (
+    SELECT
+        *,
+        $edges_only OR ranked_by IN ('pair_mi', 'c_value') AS by_edges,
+        coalesce($stop_rank, CASE WHEN $noun_phrases OR $chains THEN 0 WHEN ranked_by = 'pair_mi' THEN 150 ELSE 160 END) AS last_stop_word
+    FROM with_ranks
+    WHERE coalesce(commonest_rank(unnamed_ranks(word_ranks, ngram, $named_words), by_edges) > last_stop_word, true)
+),
+terms AS MATERIALIZED (
+    FROM candidates
+    WHERE ranked_by = 'c_value'
+),
+rescored AS (
+    FROM candidates WHERE ranked_by <> 'c_value'
+    UNION ALL
+    FROM with_c_values('terms') WHERE $n IS NULL OR len(word_ids) = $n
+),
+fitting_pattern AS (
+    FROM query_table(if(list_contains([$measure, $compare], 'c_value'), 'rescored', 'candidates'))
+    WHERE matches(ngram, $pattern)
+),
+only_singletons AS (
+    FROM fitting_pattern
+    WHERE word_ids IN (SELECT word_ids FROM rank_ratio_list($rules, coalesce($n, 2), $min_frequency) WHERE singleton)
 ),
 listed AS (
-    FROM with_ranks
-    WHERE coalesce(
-        commonest_rank(unnamed_ranks(word_ranks, ngram, $named_words), $edges_only OR ranked_by = 'pair_mi')
-        > coalesce($stop_rank, CASE ranked_by WHEN 'pair_mi' THEN 150 WHEN 'chains' THEN 0 ELSE 160 END),
-        true
-    )
+    FROM query_table(if($singletons, 'only_singletons', 'fitting_pattern'))
 ),
 top_list AS (
     -- Only the Mutual Rank Ratio brings the column singleton.

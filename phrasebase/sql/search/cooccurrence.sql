@@ -85,9 +85,12 @@ END);
 -- Each item's count in the whole subcorpus, in the same units.
 CREATE MACRO unit_totals(book, rules, unit, tags) AS TABLE
 WITH every_sentence AS (FROM subcorpus(rules['within'])),
-single_items AS (SELECT document_id, coalesce(unnest(w), 0) AS w1 FROM encoded_sentences(book, rules)),
+single_items AS (FROM item_blocks(book, rules['within'])),
 stored AS (SELECT word AS item, if(unit = 'document', documents, frequency) AS frequency FROM main.words),
-by_position AS (SELECT item, frequency FROM tally_items('single_items', book)),
+by_position AS (
+    SELECT (SELECT items FROM query_table(book))[w1] AS item, frequency
+    FROM sum_blocks('single_items', 1, 1)
+),
 by_unit AS (SELECT item, frequency FROM tally_units('every_sentence', book, unit)),
 by_relation AS (SELECT item, frequency FROM all_partners(book, rules['within']) WHERE relation = unit)
 FROM query_table(CASE

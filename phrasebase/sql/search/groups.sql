@@ -40,3 +40,21 @@ CASE
 END;
 
 CREATE MACRO bin_of(value, step) AS floor(as_number(value) / step)::BIGINT * step;
+
+CREATE MACRO group_labels(names, within) AS TABLE
+SELECT grouping, concat_ws(', ', *COLUMNS(grouping.*)) AS label
+FROM (
+    SELECT DISTINCT struct_pack(*COLUMNS(column_names(names))) AS grouping
+    FROM main.metadata
+    WHERE sentence_id IN (SELECT sentence_id FROM subcorpus(within) WHERE word_count > 0)
+);
+
+-- SQL for one column a group, given the groups' labels in the order of group_id. A group without a row gets 0.
+CREATE MACRO columns_for(labels, value) AS
+if(
+    len(labels) > 500,
+    error('That makes over 500 groups, too many to set side by side.'),
+    array_to_string(list_transform(labels, lambda label, group_id: format(
+        ', coalesce(min({}) FILTER (group_id = {}), 0) AS "{}"', value, group_id, replace(if(label = '', 'none', label), '"', '""')
+    )), '')
+);
