@@ -15,7 +15,7 @@ from phrasebase.catalog import find_query, query_names
 from phrasebase.corpus import Corpus
 from phrasebase.errors import PhrasebaseError, plain_errors
 from phrasebase.settings import Settings
-from phrasebase.terminal.queries import Database, Format, Output, command_for
+from phrasebase.terminal.queries import Database, Format, Output, Plot, command_for
 from phrasebase.terminal.showing import note, opened, progress_bar, show, summarise_build
 
 Replace = Annotated[bool, typer.Option("--replace", help="Overwrite what has this name already.")]
@@ -138,10 +138,11 @@ def sql(
     write: Annotated[bool, typer.Option("--write", help="Allow changes to the corpus file.")] = False,
     format: Format = None,
     output: Output = None,
+    plot: Plot = None,
 ) -> None:
     """Run SQL on a corpus."""
     with opened(db, output, write=write) as corpus:
-        if statement is None and sys.stdin.isatty() and output is None:
+        if statement is None and sys.stdin.isatty() and not (output or plot):
             from phrasebase.terminal.prompt import interact
 
             interact(corpus, format)
@@ -151,9 +152,32 @@ def sql(
 
             statement = read_text(None if statement in (None, "-") else Path(statement))
         for number, stream in enumerate(corpus.script(statement)):
-            if output and number:
-                raise PhrasebaseError(f"{output} holds the first result only. Give --output one SELECT at a time.")
-            show(stream, format, output)
+            if (output or plot) and number:
+                raise PhrasebaseError(f"{output or plot} holds the first result only. Give one SELECT at a time.")
+            if plot:
+                from phrasebase.plots import Subject, draw
+
+                result = stream.collected()
+                draw(Subject(result, ""), file=plot)
+                note(f"Drew {plot}.")
+                stream = result.stream()
+            if format or output or not plot:
+                show(stream, format, output)
+
+
+def import_(
+    db: Database,
+    sheet: Annotated[Path, typer.Argument(metavar="SHEET", help="A CSV file, or a workbook's first sheet.")],
+    name: Annotated[str | None, typer.Option("--as", help="The table's name. By default the file's.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="The sheet's encoding. By default detected.")] = None,
+    replace: Replace = False,
+) -> None:
+    """Store a sheet of your own as a table, to join with results."""
+    with Corpus(db, write=True) as corpus:
+        name = corpus.import_sheet(sheet, name, encoding=encoding, replace=replace)
+        table = corpus.sql("FROM query_table(?)", [name])
+    columns = ", ".join(f"{column} ({kind})" for column, kind in zip(table.columns, table.types, strict=True))
+    note(f"The table {name} has {len(table):,} rows, and the columns {columns}.")
 
 
 def install(db: Database, file: Annotated[Path, typer.Argument(metavar="FILE.sql", help="A query file.")]) -> None:
@@ -169,6 +193,7 @@ COMMANDS: dict[str, list[tuple[Callable[..., object], str]]] = {
         (info, "info DB"),
         (subcorpus, 'subcorpus DB postwar "year > 1945"'),
         (check, "check DB"),
+        (import_, "import DB coded.xlsx --as codes"),
         (install, "install DB my_query.sql"),
     ],
     "Ask it": [(sql, 'sql DB "SELECT party, sum(word_count) AS words FROM documents GROUP BY party"')],
@@ -196,15 +221,15 @@ def application(arguments: Sequence[str]) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, callback=_root)
     asked = arguments[0] if arguments else ""
     own_file = asked.lower().endswith(".sql")
-    known = own_file or asked in query_names() + [f.__name__ for group in COMMANDS.values() for f, _ in group]
+    known = own_file or asked in query_names() + [use.split()[0] for group in COMMANDS.values() for _, use in group]
 
     def epilog(examples: Sequence[str]) -> str:
         return "\n\n".join(f"$ phrasebase {example}".replace("[", r"\[") for example in examples)
 
     for panel, commands in COMMANDS.items():
         for function, example in commands:
-            if asked == function.__name__ or not known:
-                app.command(rich_help_panel=panel, epilog=epilog([example]))(function)
+            if asked == example.split()[0] or not known:
+                app.command(example.split()[0], rich_help_panel=panel, epilog=epilog([example]))(function)
     for name in [asked] if own_file else query_names():
         if asked == name or not known:
             query = find_query(name)

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import duckdb
 from duckdb import DuckDBPyConnection, StatementType
@@ -20,6 +20,9 @@ from phrasebase.preparing import prepare
 from phrasebase.result import Result, Row, Stream
 from phrasebase.settings import Settings, read_settings
 from phrasebase.sqltext import PACKAGE, identifier, literal
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 PathName = str | os.PathLike[str]
 BATCH_ROWS = 10_000
@@ -88,6 +91,12 @@ class Corpus:
         result = self.sql(sql)
         return dataclasses.replace(result, methods=self._methods(values, result.columns, sql))
 
+    def plot(self, name: str | Path, /, *arguments: object, file: PathName | None = None, **options: Any) -> "Figure":
+        """A picture of a query's result, as a matplotlib figure; the file may be a .png, .svg or .pdf."""
+        from phrasebase import plots
+
+        return plots.draw_query(self.query, name, arguments, options, None if file is None else Path(file))
+
     def stream_query(
         self, name: str | Path, /, *arguments: object, with_methods: bool = False, **options: object
     ) -> Stream:
@@ -116,10 +125,7 @@ class Corpus:
 
     def sql(self, statement: str, parameters: Sequence[object] | dict[str, object] | None = None) -> Result:
         """Run SQL, with values for its ? or $name placeholders. Of several statements, the last one answers."""
-        stream = self.stream(statement, parameters)
-        return Result(
-            tuple(stream.columns), [row for batch in stream.batches for row in batch], statement, stream.types
-        )
+        return self.stream(statement, parameters).collected(statement)
 
     def stream(self, statement: str, parameters: Sequence[object] | dict[str, object] | None = None) -> Stream:
         """Like sql, but without holding all the rows in memory. Read it to its end before the next query."""
@@ -195,6 +201,15 @@ class Corpus:
         """Forget a saved subcorpus's name. No text is removed."""
         with plain_errors():
             subcorpora.remove(self._connection, name)
+
+    def import_sheet(
+        self, path: PathName, name: str | None = None, *, encoding: str | None = None, replace: bool = False
+    ) -> str:
+        """Store a CSV file or workbook as a table, and return its name. The corpus must be open with write=True."""
+        from phrasebase.importing import import_sheet
+
+        with plain_errors():
+            return import_sheet(self._connection, Path(path), name, encoding=encoding, replace=replace)
 
     def install(self, path: PathName) -> None:
         """Store a query file of your own as a table macro. The corpus must be open with write=True."""

@@ -52,6 +52,12 @@ def macro_names() -> set[str]:
     return {"setting", *(name.strip('"') for script in _scripts() for _, name in CREATE.findall(script))}
 
 
+def relation_names() -> set[str]:
+    """Our own tables and views."""
+    udf_views = (name for _, name in CREATE.findall(read_sql("udfs/views").replace("TEMP ", "")))
+    return {*glossary()["tables"], *udf_views}
+
+
 def create(connection: DuckDBPyConnection, script: str, *, temporary: bool = False) -> None:
     connection.execute(CREATE.sub(rf"CREATE OR REPLACE {'TEMP ' * temporary}\1 \2", script))
 
@@ -85,7 +91,9 @@ def comment(connection: DuckDBPyConnection, *only: str) -> None:
         if table in (only or tables):
             statements.append(f"COMMENT ON {'VIEW' if is_view else 'TABLE'} {table} IS {literal(tables[table])}")
             for name in names:
-                text = columns.get(f"{table}.{name}") or columns.get(name) or "Metadata of this corpus's own."
+                text = (
+                    columns.get(f"{table}.{name}") or columns.get(name.lstrip("_")) or "Metadata of this corpus's own."
+                )
                 statements.append(f"COMMENT ON COLUMN {table}.{identifier(name)} IS {literal(text)}")
     if not only:
         statements += [

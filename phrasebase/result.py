@@ -22,6 +22,11 @@ class Stream:
     types: Sequence[str] = ()  # In SQL.
     methods: Sequence[tuple[str, str]] = ()
 
+    def collected(self, sql: str = "") -> "Result":
+        return Result(
+            tuple(self.columns), [row for batch in self.batches for row in batch], sql, self.types, self.methods
+        )
+
 
 @dataclass(frozen=True, repr=False)
 class Result:

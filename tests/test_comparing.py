@@ -212,12 +212,12 @@ def test_dispersion_in_one_document_is_defined_where_it_can_be(tea):
 
 
 def test_a_distribution_has_its_zeros_and_denominators(small):
-    assert small.distribution("owl", by="Party").rows == [
+    assert [row[:6] for row in small.distribution("owl", by="Party")] == [
         ("Tory", 0, 14, 0, 0, 1),
         ("Whig", 3, 26, approx(3e6 / 26), 1, 1),
     ]
     assert small.distribution("red fox", by="year, group", bin=100).rows[0][:4] == (1800, "x", 3, 26)
-    assert small.distribution("red fox", by="year", bin=100).rows == [(1800, 4, 40, 100_000, 2, 2)]
+    assert small.distribution("red fox", by="year", bin=100).rows[0][:6] == (1800, 4, 40, 100_000, 2, 2)
     by_document = small.distribution("owl")
     assert (by_document["document"], by_document["year"], by_document["frequency"]) == (
         ["a.txt", "b.txt"],
@@ -234,3 +234,14 @@ def test_dates_are_binned_by_year(sotu):
     by_date = counts(sotu.distribution("liberty", by="date", bin=100))
     assert list(by_date) == [1700, 1800, 1900, 2000]
     assert sum(by_date.values()) == sotu.ngrams(matching="liberty")["frequency"][0]
+
+
+def test_a_rates_interval_widens_with_the_differences_between_documents(make):
+    texts = {"even/1": "a b", "even/2": "a b", "odd/1": "a " * 8 + "b b", "odd/2": "b " * 30, "zero/1": "b b b b"}
+    rows = make(texts, format="lines").distribution("a", by="folder").to_dicts()
+    # Against a rate of 0.2 the two odd texts are 6 over and 6 under: a variance of 2 * 72, or 18 times their 8 hits.
+    for row, effect in zip(rows, [1, 18, 1], strict=True):
+        low, high = (row[f"per_million_{end}"] * row["words"] / 1e6 for end in ("low", "high"))
+        assert low <= row["frequency"] < high
+        for mean in (low, high):
+            assert (row["frequency"] - mean) ** 2 == approx(1.96**2 * effect * mean)

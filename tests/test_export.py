@@ -68,3 +68,27 @@ def test_the_methods_note_gives_sizes_rules_thresholds_and_formulas(small, cli):
     ]:
         assert expected in note
     assert dict(small.collocates("fox", measure="mi").methods)["score"] == "log2(O/E)"
+
+
+@pytest.mark.parametrize("extension", ["csv", "tsv", "xlsx"])
+def test_an_exported_list_comes_back_as_a_table_that_joins(make, cli, tmp_path, extension):
+    corpus = make("=1+1 007 null NA true 1990 -x " * 3, format="lines")
+    file, options = tmp_path / f"My codes.{extension}", {"n": 1, "case_sensitive": True}
+    corpus.ngrams(**options).save(file)
+    corpus.close()
+    assert "my_codes has 7 rows" in cli("import", corpus.path, file).err
+    joined = "SELECT sum(c.frequency) AS n FROM ngrams(n := 1, case_sensitive := true) JOIN my_codes AS c USING (ngram)"
+    assert cli("sql", corpus.path, joined, "--format", "csv").rows == [{"n": "21"}]
+    assert "--replace" in cli("import", corpus.path, file).err
+    assert "own tables" in cli("import", corpus.path, file, "--as", "Documents", "--replace").err
+
+
+def test_a_coded_sheet_is_read_as_people_save_it(make, cli, tmp_path):
+    corpus = make("a")
+    corpus.close()
+    sheet = "Bundles, coded;;;\n\nBundle;Function;Mean score;Note\n1990;NA;1,5;\n007;stance;NA;\n;;;\n"
+    (tmp_path / "codes.csv").write_text(sheet, encoding="utf-16")
+    assert cli("import", corpus.path, tmp_path / "codes.csv").status == 0
+    assert cli("sql", corpus.path, "FROM codes", "--format", "csv").out == (
+        "bundle,function,mean_score,note\n1990,NA,1.5,\n007,stance,,\n"
+    )

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from phrasebase.errors import PhrasebaseError
 from phrasebase.loaders.decoding import read_text
+from phrasebase.loaders.grid import without_guard
 
 COUNT = re.compile(r"\d{1,15}|\d{1,3}(?:[,. \u00a0]\d{3}){1,4}")
 COUNT_HEADING = re.compile(r"(raw[ _]?)?(freq(uency|\.)?|count|f|n|hits|occurrences)", re.IGNORECASE)
@@ -35,8 +36,7 @@ def read_frequency_list(path: Path) -> FrequencyList:
     for line, row in rows[start:]:
         if len(row) <= max(item, count) or not row[item] or not COUNT.fullmatch(row[count]):
             raise PhrasebaseError(f"{path}, line {line}: expected an item and a whole number. Mend or remove the line.")
-        # Our own files put an apostrophe before what a spreadsheet would run.
-        counts.append((re.sub(r"^'(?=[-=+@].*)", "", row[item]), int(re.sub(r"\D", "", row[count]))))
+        counts.append((without_guard(row[item]), int(re.sub(r"\D", "", row[count]))))
     if not any(frequency for _, frequency in counts):
         raise PhrasebaseError(f"{path} lists nothing. A frequency list has an item and its count on each line.")
     size = SIZE.search(text[:1000])

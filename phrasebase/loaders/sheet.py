@@ -1,7 +1,5 @@
 """A metadata sheet: one row a document, and one column that names the documents."""
 
-import csv
-import io
 import re
 import unicodedata
 from collections import defaultdict
@@ -10,13 +8,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from phrasebase.errors import PhrasebaseError, some_of
-from phrasebase.loaders.columns import MOST_COLUMNS, Ambiguous, Column, column_name, doubt, typed_column, unused_name
+from phrasebase.loaders.columns import Ambiguous, Column, column_name, doubt, typed_column, unused_name
 from phrasebase.loaders.decoding import decode
 from phrasebase.loaders.document import Malformed
+from phrasebase.loaders.grid import SEPARATORS, Row, padded, separated_rows, split_at
 
 KEY_HEADING = re.compile(r"file|path|doc|text|^id$|^$", re.IGNORECASE)
-
-Row = tuple[int, list[str]]  # A line number and its cells.
 
 
 @dataclass(frozen=True)
@@ -120,9 +117,9 @@ def _read(path: Path, index: Index, encoding: str | None) -> Sheet:
 def _best_reading(text: str, index: Index) -> tuple[str, list[Row], int]:
     """The separator, rows and key column that name the most documents."""
     readings, faults = [], []
-    for separator in ",;\t|":
+    for separator in SEPARATORS:
         try:
-            rows = _rows(text, separator)
+            rows = padded(separated_rows(text, separator))
         except Malformed as fault:
             faults.append(fault)
             continue
@@ -149,39 +146,13 @@ def _best_reading(text: str, index: Index) -> tuple[str, list[Row], int]:
     return separator, rows, key
 
 
-def _rows(text: str, separator: str, *, quoted: bool = True) -> list[Row]:
-    """The rows that are not empty, all padded to one width."""
-    reader = csv.reader(
-        io.StringIO(text), delimiter=separator, skipinitialspace=True, quotechar='"' if quoted else None, strict=True
-    )
-    try:
-        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader if "".join(row).strip()]
-    except csv.Error as error:
-        if quoted and separator == "\t":  # Many programs write tabs with no quoting at all.
-            return _rows(text, separator, quoted=False)
-        raise Malformed("a quotation mark is left open, here or above. Close it.", reader.line_num) from error
-    width = max((len(row) for _, row in rows), default=0)
-    if width > MOST_COLUMNS:
-        raise Malformed(f"the sheet has over {MOST_COLUMNS} columns. Remove those that are not needed.")
-    return [(line, row + [""] * (width - len(row))) for line, row in rows]
-
-
 def _split_at_header(rows: list[Row], key: int, index: Index) -> tuple[list[str], list[Row]]:
     """The header is the fullest row above the first document; a title fills fewer cells."""
     first = next(place for place, (_, row) in enumerate(rows) if row[key] and index.find(row[key]))
     if first == 0:
         raise Malformed("the sheet has no header. Add a first row that names the columns.", rows[0][0])
     # R and pandas leave the first heading empty.
-    place = max(range(first), key=lambda place: sum(map(bool, rows[place][1][1:])))
-    header, body = rows[place][1], rows[place + 1 :]
-    last = max(column for column, heading in enumerate(header) if heading or column == key)
-    for line, row in body:
-        if any(row[last + 1 :]):
-            raise Malformed(
-                "this row has more cells than the header. Put quotes around a value with a separator in it.",
-                line,
-            )
-    return header, [(line, row) for line, row in body if row != header]
+    return split_at(rows, max(range(first), key=lambda place: sum(map(bool, rows[place][1][1:]))), key + 1)
 
 
 def _match(body: list[Row], key: int, index: Index) -> list[int | None]:

@@ -6,7 +6,8 @@ import math
 import re
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from decimal import Decimal
 from functools import partial
 from itertools import chain
@@ -72,6 +73,19 @@ def write_kfngram(stream: Stream, file: TextIO) -> None:
     file.writelines(f"{row[0]}\t{row[count]}\n" for row in chain.from_iterable(stream.batches))
 
 
+def write_worksheet(stream: Stream, file: TextIO) -> None:
+    """A gap-fill exercise: the words to choose from, the sentences, and after a page break the key."""
+    if list(stream.columns[:3]) != ["number", "sentence", "answer"]:
+        raise PhrasebaseError("A worksheet is made from the rows of examples --gap-fill.")
+    rows = list(chain.from_iterable(stream.batches))
+    # In lower case where the corpus has both, so that a capital gives no gap away.
+    choices = {answer.lower(): answer for answer in sorted(row[2] for row in rows)}
+    file.write(f"Fill each gap with one of: {', '.join(choices[key] for key in sorted(choices))}\n\n")
+    file.writelines(f"{number}. {sentence}\n\n" for number, sentence, *_ in rows)
+    file.write("\fKey\n\n")
+    file.writelines(f"{number}. {answer}\n" for number, _, answer, *_ in rows)
+
+
 WRITERS: dict[str, Callable[[Stream, TextIO], None]] = {
     "table": write_table,
     "csv": partial(write_separated, separator=","),
@@ -79,6 +93,7 @@ WRITERS: dict[str, Callable[[Stream, TextIO], None]] = {
     "json": write_json,
     "markdown": write_markdown,
     "kfngram": write_kfngram,
+    "worksheet": write_worksheet,
 }
 EXTENSIONS = {
     ".txt": "table",
@@ -120,15 +135,7 @@ def save(stream: Stream, path: Path, format: str | None = None) -> None:
     for_spreadsheet = format in ("csv", "tsv")
     if for_spreadsheet:
         stream = Stream(_defused(tuple(stream.columns)), (list(map(_defused, batch)) for batch in stream.batches))
-    if not path.parent.is_dir():
-        raise PhrasebaseError(f"The folder {path.parent} does not exist. Make it, or write the result elsewhere.")
-    if path.exists() and not path.is_file():
-        raise PhrasebaseError(f"{path} is not an ordinary file. Name a file for the result.")
-    with (
-        plain_errors(f"Cannot write {path}"),
-        tempfile.TemporaryDirectory(dir=path.resolve().parent) as scratch,
-    ):
-        draft = Path(scratch, "draft")
+    with drafted(path) as draft:
         if format == "xlsx":
             from phrasebase.output.workbook import write_workbook
 
@@ -139,4 +146,15 @@ def save(stream: Stream, path: Path, format: str | None = None) -> None:
             # Excel reads UTF-8 only after a byte-order mark.
             with draft.open("w", encoding="utf-8-sig" if for_spreadsheet else "utf-8", newline="") as file:
                 WRITERS[format](stream, file)
-        draft.replace(path.resolve())
+
+
+@contextmanager
+def drafted(path: Path) -> Iterator[Path]:
+    """A file to write, which takes the path's place once it is complete."""
+    if not path.parent.is_dir():
+        raise PhrasebaseError(f"The folder {path.parent} does not exist. Make it, or write the result elsewhere.")
+    if path.exists() and not path.is_file():
+        raise PhrasebaseError(f"{path} is not an ordinary file. Name a file for the result.")
+    with plain_errors(f"Cannot write {path}"), tempfile.TemporaryDirectory(dir=path.resolve().parent) as scratch:
+        yield Path(scratch, "draft")
+        Path(scratch, "draft").replace(path.resolve())

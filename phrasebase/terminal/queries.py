@@ -15,7 +15,7 @@ from phrasebase.terminal.showing import note, opened, show
 OUTPUT = "Output"
 Database = Annotated[Path, typer.Argument(metavar="DB", help="The corpus file.", show_default=False)]
 Format = Annotated[
-    Literal["table", "csv", "tsv", "json", "markdown", "kfngram"] | None,
+    Literal["table", "csv", "tsv", "json", "markdown", "kfngram", "worksheet"] | None,
     typer.Option(case_sensitive=False, help="How to write the rows. Only table rounds.", rich_help_panel=OUTPUT),
 ]
 Output = Annotated[
@@ -23,6 +23,10 @@ Output = Annotated[
     typer.Option(
         metavar="FILE", help="Write to a .csv, .tsv, .xlsx, .parquet, .json, .md or .txt file.", rich_help_panel=OUTPUT
     ),
+]
+Plot = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Draw a picture in a .png, .svg or .pdf file.", rich_help_panel=OUTPUT),
 ]
 OrderBy = Annotated[
     str | None,
@@ -89,6 +93,7 @@ def command_for(query: Query, name: str) -> Callable[..., None]:
         order_by: OrderBy = None,
         format: Format = None,
         output: Output = None,
+        plot: Plot = None,
         methods: Methods = False,
         show_sql: ShowSql = False,
         **options: object,
@@ -100,6 +105,11 @@ def command_for(query: Query, name: str) -> Callable[..., None]:
                     note(f"This SQL needs the reference as a table {references.TABLE}: see the manual on comparing.")
                 print(f"{sql}\n;" if "--" in sql.splitlines()[-1] else f"{sql};")
                 return
+            if plot:
+                corpus.plot(name, file=plot, order_by=order_by, **options)
+                note(f"Drew {plot}.")
+                if not (format or output or methods):
+                    return
             stream = corpus.stream_query(name, with_methods=methods or output is not None, order_by=order_by, **options)
             rows = show(stream, format, output, query.footnotes, () if order_by else query.brief)
         for label, text in stream.methods if methods else ():

@@ -1,5 +1,6 @@
 /*
 summary = "Rank the words that occur near a search's hits, or in a grammatical relation to them."
+plot = ["network"]
 examples = [
     'collocates DB strong',
     'collocates DB strong --left 0 --right 1 --measure mi',
@@ -30,7 +31,7 @@ WITH book AS MATERIALIZED (
     FROM tag_filtered_book($context_rules, $tags)
 ),
 found AS MATERIALIZED (
-    FROM hits($search, $search_rules, $unit)
+    FROM hits(if($literal, escaped($search), $search), $search_rules, $unit)
 ),
 tables AS (
     FROM collocation_tables('found', 'book', $context_rules, $unit, $left, $right, $tags)

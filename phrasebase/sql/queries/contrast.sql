@@ -1,5 +1,6 @@
 /*
 summary = "Show what goes with one search rather than another, by t-score: both ends of the list."
+plot = ["bars", "t_score"]
 examples = [
     'contrast DB strong powerful',
     'contrast DB food water --unit sentence',

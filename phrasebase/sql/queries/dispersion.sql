@@ -1,5 +1,6 @@
 /*
 summary = "Measure how evenly a search's hits are spread over the documents."
+plot = ["documents"]
 examples = ['dispersion DB slavery', 'dispersion DB "the * of the" --each --order-by dp --min-frequency 50']
 
 [parameters.search_by]

@@ -1,5 +1,6 @@
 /*
 summary = "Count a search's hits by document or by metadata, with the zeros and the size of each group."
+plot = ["rates"]
 examples = ['distribution DB "free trade" --by "party, delivery"', 'distribution DB "men and women" --by year --bin 20']
 
 [parameters.search_by]
@@ -42,19 +43,35 @@ keyed AS (
 binned AS (
     FROM query(format('SELECT * REPLACE (bin_of("{0}", {1}) AS "{0}") FROM keyed', replace($names[1], '"', '""'), $bin))
 ),
-totals AS (
+parts AS (
     SELECT
         COLUMNS($names::VARCHAR[]),
-        sum(sentence_counts.hits)::BIGINT AS frequency,
-        sum(sentence_counts.size)::BIGINT AS words,
-        count(DISTINCT counted_document) FILTER (sentence_counts.hits > 0) AS documents,
-        count(DISTINCT counted_document) AS all_documents
+        counted_document,
+        sum(sentence_counts.hits) AS part_hits,
+        sum(sentence_counts.size) AS part_size
     FROM sentence_counts
     JOIN query_table(if($bin IS NULL, 'keyed', 'binned')) USING (sentence_id)
     GROUP BY ALL
 ),
+totals AS (
+    SELECT
+        COLUMNS($names::VARCHAR[]),
+        sum(part_hits)::BIGINT AS frequency,
+        sum(part_size)::BIGINT AS words,
+        count(*) FILTER (part_hits > 0) AS documents,
+        count(*) AS all_documents,
+        clumping(part_hits, part_size) AS design_effect
+    FROM parts
+    GROUP BY ALL
+),
 by_group AS (
-    SELECT * EXCLUDE (documents, all_documents), finite(per_million(frequency, words)) AS per_million, documents, all_documents
+    SELECT
+        * EXCLUDE (documents, all_documents, design_effect),
+        finite(per_million(frequency, words)) AS per_million,
+        documents,
+        all_documents,
+        finite(per_million(count_bound(frequency, design_effect, -1.96), words)) AS per_million_low,
+        finite(per_million(count_bound(frequency, design_effect, 1.96), words)) AS per_million_high
     FROM totals
 ),
 by_document AS (

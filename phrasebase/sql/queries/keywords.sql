@@ -1,5 +1,6 @@
 /*
 summary = "Compare a subcorpus with the rest, another subcorpus, another corpus or a frequency list."
+plot = ["keyness"]
 examples = [
     'keywords DB --within "year > 2000"',
     """keywords DB --within "party = 'Democratic' AND year > 1945" --against "party = 'Republican' AND year > 1945" --n 3""",

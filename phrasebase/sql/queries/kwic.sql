@@ -1,5 +1,6 @@
 /*
 summary = "Show a concordance: each hit of a search in its context."
+plot = ["documents"]
 examples = [
     'kwic DB "strong|powerful" --sort "R1 R2" --show "year, president"',
     'kwic DB "the * of the" --sample 10 --seed 7 --sentence',

@@ -1,5 +1,6 @@
 /*
 summary = "Rank the groups that a text resembles, to identify its domain or type."
+plot = ["bars", "bits_per_word"]
 examples = ['resembles DB "year = 1962" --by president']
 
 [parameters.text]

@@ -1,5 +1,6 @@
 /*
 summary = "Show a word sketch: a lemma's best collocates in every grammatical relation."
+plot = ["bars", "score"]
 needs = "parses"
 if_empty = "Search for the lemma, and for a verb with a particle as verb:give_up."
 top_is_no_limit_with = "search"

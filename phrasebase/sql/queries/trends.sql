@@ -1,5 +1,6 @@
 /*
 summary = "List the words or n-grams that rise or fall most over a column of numbers or dates."
+plot = ["bars", "trend"]
 examples = ['trends DB year', 'trends DB date --n 2 --within "year > 1900" --falling']
 
 [parameters.over]
