@@ -7,9 +7,9 @@ from pathlib import Path
 
 import duckdb
 
-from benchmarks import builds, comparisons, queries, searches
+from benchmarks import builds, comparisons, loaders, queries, searches
 
-PARTS = ["builds", "lists", "searches", "keywords", "annotation"]
+PARTS = ["builds", "loaders", "lists", "searches", "keywords", "annotation"]
 
 parser = argparse.ArgumentParser(
     prog="python -m benchmarks",
@@ -27,6 +27,9 @@ parts = options.only or PARTS
 if "builds" in parts:
     with tempfile.TemporaryDirectory() as scratch:
         builds.measure(options.texts, Path(scratch), options.words, options.repeats, options.peer_python)
+if "loaders" in parts:
+    with tempfile.TemporaryDirectory() as scratch:
+        loaders.measure(options.texts, Path(scratch), options.words // 2)
 if {"lists", "searches", "keywords"} & set(parts):
     with tempfile.TemporaryDirectory() as scratch:
         database = queries.build_all(options.texts, Path(scratch))

@@ -28,7 +28,7 @@ TYPES: dict[str, type] = {
     "number": float,
     "flag": bool,
 }
-RESERVED = {"db", "format", "output", "order_by", "show_sql", "methods", "plot", "file", "chosen", "help"}
+RESERVED = {"db", "format", "output", "order_by", "show_sql", "methods", "plot", "file", "chosen", "notes", "help"}
 
 
 @dataclass(frozen=True)

@@ -3,76 +3,18 @@
 import io
 import re
 import sys
-import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-import phrasebase
 from phrasebase.catalog import find_query, query_names
 from phrasebase.corpus import Corpus
 from phrasebase.errors import PhrasebaseError, plain_errors
-from phrasebase.settings import Settings
+from phrasebase.terminal.making import Replace, add, build, make, metadata, remove
 from phrasebase.terminal.queries import Database, Format, Output, Plot, command_for
-from phrasebase.terminal.showing import note, opened, progress_bar, show, summarise_build
-
-Replace = Annotated[bool, typer.Option("--replace", help="Overwrite what has this name already.")]
-
-
-def build(
-    db: Annotated[Path, typer.Argument(metavar="DB", help="The corpus file to make, such as corpus.duckdb.")],
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files and folders of texts.")],
-    format: Annotated[
-        str | None, typer.Option(help="text, lines, tagged or conllu. By default recognised for each file.")
-    ] = None,
-    metadata: Annotated[Path | None, typer.Option(help="A CSV sheet with a row for each document.")] = None,
-    encoding: Annotated[str | None, typer.Option(help="The texts' encoding. By default detected.")] = None,
-    language: Annotated[
-        str, typer.Option(help="A code such as de or tr, for abbreviations and case.")
-    ] = Settings.language,
-    floor: Annotated[
-        int, typer.Option(help="Store items from this frequency up. No answer depends on it.")
-    ] = Settings.floor,
-    max_n: Annotated[int, typer.Option(help="Store n-grams and frames up to this length.")] = Settings.max_n,
-    punctuation: Annotated[
-        str,
-        typer.Option(metavar="break|skip|keep", help="Whether marks break n-grams, are looked through, or count."),
-    ] = Settings.punctuation,
-    numerals: Annotated[
-        str, typer.Option(metavar="keep|digits|numbers", help="Count each digit, or each number, as #.")
-    ] = Settings.numerals,
-    no_frames: Annotated[bool, typer.Option("--no-frames", help="Store no frames; queries then count them.")] = False,
-    annotate: Annotated[
-        str | None,
-        typer.Option(metavar="MODEL", help="Tag, lemmatise and parse with a spaCy model, such as en_core_web_sm."),
-    ] = None,
-    memory_limit: Annotated[str | None, typer.Option(help="Spill to disk beyond this, such as 4GB.")] = None,
-    replace: Replace = False,
-) -> None:
-    """Make a corpus from files and folders."""
-    start = time.perf_counter()
-    with progress_bar() as progress:
-        corpus = phrasebase.build(
-            db,
-            paths,
-            format=format,
-            metadata=metadata,
-            encoding=encoding,
-            language=language,
-            floor=floor,
-            max_n=max_n,
-            punctuation=punctuation,
-            numerals=numerals,
-            frames=not no_frames,
-            annotate=annotate,
-            memory_limit=memory_limit,
-            replace=replace,
-            progress=progress,
-        )
-    with corpus:
-        summarise_build(corpus, time.perf_counter() - start)
+from phrasebase.terminal.showing import note, opened, show
 
 
 def demo(
@@ -82,11 +24,7 @@ def demo(
     """Build a corpus of the State of the Union addresses, and show a few results."""
     from phrasebase.demo import TOUR, build_demo
 
-    start = time.perf_counter()
-    with progress_bar() as progress:
-        corpus = build_demo(db, replace=replace, progress=progress)
-    with corpus:
-        summarise_build(corpus, time.perf_counter() - start)
+    make("Built", build_demo, db, replace=replace)
     for title, (command, *options) in TOUR:
         arguments = [command, str(db), *options, *([] if command == "sql" else ["--top", "6"])]
         # Double quotes work in the shells of Windows too.
@@ -180,6 +118,18 @@ def import_(
     note(f"The table {name} has {len(table):,} rows, and the columns {columns}.")
 
 
+def export(
+    db: Database,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A .vrt or .conllu file to write.")],
+    within: Annotated[str | None, typer.Option(help="A saved subcorpus, or an SQL condition on metadata.")] = None,
+    replace: Replace = False,
+) -> None:
+    """Write the texts with their annotation, as vertical or CoNLL-U."""
+    with Corpus(db) as corpus:
+        corpus.export(file, within=within, replace=replace)
+    note(f"Wrote {file}.")
+
+
 def install(db: Database, file: Annotated[Path, typer.Argument(metavar="FILE.sql", help="A query file.")]) -> None:
     """Store a query file of your own in a corpus, as a table macro."""
     with Corpus(db, write=True) as corpus:
@@ -188,12 +138,19 @@ def install(db: Database, file: Annotated[Path, typer.Argument(metavar="FILE.sql
 
 
 COMMANDS: dict[str, list[tuple[Callable[..., object], str]]] = {
-    "Make a corpus": [(demo, "demo"), (build, "build DB texts/ --metadata sheet.csv")],
+    "Make a corpus": [
+        (demo, "demo"),
+        (build, "build DB texts/ --metadata sheet.csv"),
+        (add, "add DB more/"),
+        (remove, 'remove DB --within "year < 1800"'),
+        (metadata, 'metadata DB --name-pattern "{year}-{name}-*"'),
+    ],
     "Look after it": [
         (info, "info DB"),
         (subcorpus, 'subcorpus DB postwar "year > 1945"'),
         (check, "check DB"),
         (import_, "import DB coded.xlsx --as codes"),
+        (export, "export DB corpus.vrt"),
         (install, "install DB my_query.sql"),
     ],
     "Ask it": [(sql, 'sql DB "SELECT party, sum(word_count) AS words FROM documents GROUP BY party"')],

@@ -18,7 +18,7 @@ from phrasebase.methods import describe
 from phrasebase.overview import overview
 from phrasebase.preparing import prepare
 from phrasebase.result import Result, Row, Stream
-from phrasebase.settings import Settings, read_settings
+from phrasebase.settings import read_settings
 from phrasebase.sqltext import PACKAGE, identifier, literal
 
 if TYPE_CHECKING:
@@ -58,6 +58,7 @@ class Corpus:
 
     def _register_udfs(self) -> None:
         if not self._has_udfs:
+            self._connection.execute("SELECT 1").fetchall()  # No result may be left open.
             udfs.register(self._connection)
             self._has_udfs = True
 
@@ -89,7 +90,8 @@ class Corpus:
         """Run a named query, or a query file of your own."""
         sql, values = self._prepare(name, arguments, options)
         result = self.sql(sql)
-        return dataclasses.replace(result, methods=self._methods(values, result.columns, sql))
+        methods = self._methods(name, values, result.columns, sql)
+        return dataclasses.replace(result, methods=methods, notes=values.get("notes", ()))
 
     def plot(self, name: str | Path, /, *arguments: object, file: PathName | None = None, **options: Any) -> "Figure":
         """A picture of a query's result, as a matplotlib figure; the file may be a .png, .svg or .pdf."""
@@ -102,22 +104,22 @@ class Corpus:
     ) -> Stream:
         """Run a query as stream runs SQL."""
         sql, values = self._prepare(name, arguments, options)
-        if not with_methods:
-            return self.stream(sql)
-        methods = self._methods(values, self.sql(f"DESCRIBE {sql}")["column_name"], sql)
-        return dataclasses.replace(self.stream(sql), methods=methods)
+        methods = self._methods(name, values, self.sql(f"DESCRIBE {sql}")["column_name"], sql) if with_methods else ()
+        return dataclasses.replace(self.stream(sql), methods=methods, notes=values.get("notes", ()))
 
     def _prepare(
         self, name: str | Path, arguments: Sequence[object], options: dict[str, Any]
-    ) -> tuple[str, dict[str, object]]:
+    ) -> tuple[str, dict[str, Any]]:
         self._latest = object()
         order_by = options.pop("order_by", None)
         with plain_errors():
             return prepare(self._connection, find_query(name), arguments, options, order_by)
 
-    def _methods(self, values: dict[str, object], columns: Sequence[str], sql: str) -> list[tuple[str, str]]:
+    def _methods(
+        self, name: str | Path, values: dict[str, object], columns: Sequence[str], sql: str
+    ) -> list[tuple[str, str]]:
         with plain_errors():
-            return list(describe(self._connection, self.path.name, values, columns, sql))
+            return list(describe(self._connection, self.path.name, Path(name).stem, values, columns, sql))
 
     def query_sql(self, name: str | Path, /, *arguments: object, **options: object) -> str:
         """The SQL of a named query with these arguments, ready to run on this corpus."""
@@ -202,6 +204,36 @@ class Corpus:
         with plain_errors():
             subcorpora.remove(self._connection, name)
 
+    def change_metadata(
+        self,
+        sheet: PathName | None = None,
+        *,
+        name_pattern: str | None = None,
+        drop: Sequence[str] = (),
+        encoding: str | None = None,
+    ) -> list[str]:
+        """Take metadata from a sheet or from file names, or drop columns; and return notes. It needs write=True."""
+        from phrasebase import describing
+        from phrasebase.loaders.source import SourceFile
+
+        files = [SourceFile(Path(sheet), Path(sheet).name, os.fspath(sheet))] if sheet else []
+        with plain_errors():
+            sheets = describing.Sheets(name_pattern, files, encoding)
+            return describing.change(self._connection, sheets, [drop] if isinstance(drop, str) else drop)
+
+    def export(self, path: PathName, *, within: str | None = None, replace: bool = False) -> None:
+        """Write the texts to a .vrt or .conllu file."""
+        from phrasebase.exporting import export
+
+        if Path(path).exists() and not replace:
+            raise PhrasebaseError(f"{path} exists already. Add --replace to overwrite it, or choose another name.")
+        with plain_errors():
+            export(
+                self.stream,
+                Path(path),
+                None if within is None else subcorpora.checked_condition(self._connection, within),
+            )
+
     def import_sheet(
         self, path: PathName, name: str | None = None, *, encoding: str | None = None, replace: bool = False
     ) -> str:
@@ -232,42 +264,3 @@ def _distinct(names: list[str]) -> list[str]:
 def open(path: PathName, *, write: bool = False) -> Corpus:
     """Open a corpus file, for reading unless write is true."""
     return Corpus(path, write=write)
-
-
-def build(
-    path: PathName,
-    sources: PathName | Iterable[PathName],
-    *,
-    format: str | None = None,
-    metadata: PathName | None = None,
-    encoding: str | None = None,
-    language: str = Settings.language,
-    floor: int = Settings.floor,
-    max_n: int = Settings.max_n,
-    punctuation: str = Settings.punctuation,
-    frames: bool = Settings.frames,
-    numerals: str = Settings.numerals,
-    annotate: str | None = None,
-    memory_limit: str | None = None,
-    replace: bool = False,
-    progress: Callable[[str, float], None] | None = None,
-) -> Corpus:
-    """Build a corpus file from files and folders, and open it. The options are those of phrasebase build."""
-    # Imported here so that a query does not pay for the loaders.
-    from phrasebase.building import build_file
-    from phrasebase.loaders.tokeniser import language_code
-
-    notes = build_file(
-        Path(path).expanduser(),
-        [Path(source).expanduser() for source in ([sources] if isinstance(sources, str | os.PathLike) else sources)],
-        Settings(floor, max_n, punctuation, frames, language_code(language), numerals, annotate and str(annotate)),
-        format=format,
-        metadata=None if metadata is None else Path(metadata).expanduser(),
-        encoding=encoding,
-        memory_limit=memory_limit,
-        replace=replace,
-        progress=progress,
-    )
-    corpus = Corpus(path)
-    corpus.notes = notes
-    return corpus

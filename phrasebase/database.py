@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -17,20 +17,19 @@ from phrasebase.sqltext import literal
 T = TypeVar("T")
 
 
-def attach(path: Path, options: str, **config: str) -> DuckDBPyConnection:
-    """A private DuckDB instance with the file as its database "corpus".
+def instance(**config: str) -> DuckDBPyConnection:
+    """A private DuckDB instance, to attach files to.
 
-    Connecting to the path would share one instance across the process, which goes stale when a build
+    Connecting to a path would share one instance across the process, which goes stale when a build
     replaces the file. Nothing is ever downloaded.
     """
-    connection = duckdb.connect(config={"autoinstall_known_extensions": False, **config})
-    try:
-        connection.execute("SET enable_progress_bar = false")
-        connection.execute(f"ATTACH {literal(path.absolute())} AS corpus (TYPE duckdb, {options}); USE corpus")
-    except BaseException:
-        connection.close()
-        raise
-    return connection
+    return duckdb.connect(config={"autoinstall_known_extensions": False, **config}).execute(
+        "SET enable_progress_bar = false"
+    )
+
+
+def attach(connection: DuckDBPyConnection, path: Path, name: str, options: str) -> None:
+    connection.execute(f"ATTACH {literal(path.absolute())} AS {name} (TYPE duckdb, {options})")
 
 
 def cursor(connection: DuckDBPyConnection) -> DuckDBPyConnection:
@@ -63,10 +62,18 @@ def is_duckdb_file(path: Path) -> bool:
         return file.read(12)[8:] == b"DUCK"
 
 
-def open_file(path: Path, *, write: bool) -> DuckDBPyConnection:
-    """Connect to a Phrasebase file of any version."""
+def is_lock(error: duckdb.Error) -> bool:
+    return isinstance(error, duckdb.ResourceInUseException) or bool(re.search(r"\block\b|another process", str(error)))
+
+
+def check_exists(path: Path) -> None:
     if not path.exists():
         raise PhrasebaseError(f"{path} does not exist. Make a corpus with: phrasebase build {path} TEXTS")
+
+
+def attach_corpus(connection: DuckDBPyConnection, path: Path, name: str, *, write: bool) -> dict[str, Any]:
+    """Attach a Phrasebase file, and return its settings."""
+    check_exists(path)
     no_corpus = PhrasebaseError(
         f"{path} is not a Phrasebase corpus. Name the corpus file first; phrasebase build makes one."
     )
@@ -74,38 +81,47 @@ def open_file(path: Path, *, write: bool) -> DuckDBPyConnection:
         if not is_duckdb_file(path):
             raise no_corpus
     try:
-        connection = attach(path, f"READ_ONLY {not write}", temp_directory=f"{path.absolute()}.tmp")
+        attach(connection, path, name, f"READ_ONLY {not write}")
     except duckdb.Error as error:
-        if isinstance(error, duckdb.ResourceInUseException) or re.search("lock|another process", str(error)):
+        if is_lock(error):
             holder = re.search(r"held in (.+?\(PID \d+\))", str(error))
             raise PhrasebaseError(
                 f"{path} is in use{f' by {holder[1]}' if holder else ''}. A corpus can have many readers or"
                 " one writer: close it there and try again."
             ) from error
+        if "replaying WAL" in str(error):
+            raise PhrasebaseError(
+                f"{path}.wal is the log of another file, or is damaged. The corpus is whole without it: move it"
+                " away and try again."
+            ) from error
         raise PhrasebaseError(f"{path} cannot be opened; if it is damaged, build it again. {error}") from error
     try:
-        int(read_settings(connection)["format_version"])
+        settings = read_settings(connection, name)
+        is_newer = int(settings["format_version"]) > FORMAT_VERSION
     except (duckdb.Error, KeyError, TypeError, ValueError):
-        connection.close()
         raise no_corpus from None
-    return connection
-
-
-def connect(path: Path, *, write: bool) -> DuckDBPyConnection:
-    """Connect to a corpus, with this release's macros and views in force."""
-    connection = open_file(path, write=write)
-    settings = read_settings(connection)
-    if settings["format_version"] > FORMAT_VERSION:
-        connection.close()
+    if is_newer:
         raise PhrasebaseError(
             f"{path} has format version {settings['format_version']}, and this Phrasebase reads up to"
             f" {FORMAT_VERSION}. Install a newer Phrasebase."
         )
-    if settings["definitions"] != definitions.fingerprint():
-        with plain_errors(f"Bringing the queries in {path} up to date"):
-            connection.begin()
-            definitions.install(connection, temporary=not write)
-            if write:
-                definitions.comment(connection)
-            connection.commit()
+    return settings
+
+
+def connect(path: Path, *, write: bool) -> DuckDBPyConnection:
+    """Connect to a corpus, with this release's macros and views in force."""
+    connection = instance(temp_directory=f"{path.absolute()}.tmp")
+    try:
+        settings = attach_corpus(connection, path, "corpus", write=write)
+        connection.execute("USE corpus")
+        if settings["definitions"] != definitions.fingerprint():
+            with plain_errors(f"Bringing the queries in {path} up to date"):
+                connection.begin()
+                definitions.install(connection, temporary=not write)
+                if write:
+                    definitions.comment(connection)
+                connection.commit()
+    except BaseException:
+        connection.close()
+        raise
     return connection

@@ -7,8 +7,9 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from phrasebase.corpus import Corpus, build
+from phrasebase.corpus import Corpus
 from phrasebase.errors import PhrasebaseError
+from phrasebase.making import build
 
 CREDIT = (
     "The texts are from the American Presidency Project (Gerhard Peters and John T. Woolley, UC Santa Barbara),"
@@ -57,6 +58,6 @@ def build_demo(path: Path, *, replace: bool = False, progress: Callable[[str, fl
             csv.writer(file).writerows([COLUMNS.values(), *([row[key] for key in COLUMNS] for row in addresses)])
         for row in addresses:
             shutil.copy(data / "speeches" / f"{row['fileid']}.txt", folder)
-        corpus = build(path, folder, format="text", encoding="utf-8", replace=replace, progress=progress)
+        corpus = build(path, folder, format="text", encoding="utf-8", language="en", replace=replace, progress=progress)
     corpus.notes = [CREDIT]
     return corpus

@@ -1,6 +1,7 @@
 """The one exception that users should ever see, and the wording of common complaints."""
 
 import difflib
+import errno
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 import duckdb
 
 MOST_LISTED = 50
+DISK_FULL = "The disk is full, so nothing was changed. Free some space, or write to another disk."
 
 
 class PhrasebaseError(Exception):
@@ -54,6 +56,8 @@ def plain_errors(doing: str = "") -> Iterator[None]:
                 "The corpus is open for reading only. To change it, add --write (in Python, write=True)."
             ) from error
         message = str(error)
+        if re.search("No space left|not enough space|quota exceeded|File too large", message):
+            raise PhrasebaseError(DISK_FULL) from error
         if isinstance(error, duckdb.InvalidInputException):
             # These are mostly raised by our own macros, whose SQL would only distract.
             message = re.sub(r"^Invalid Input Error: |\s+LINE \d+:.*", "", message, flags=re.DOTALL)
@@ -65,5 +69,7 @@ def plain_errors(doing: str = "") -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise PhrasebaseError(DISK_FULL) from error
         place = f"{error.filename}: " if error.filename else ""
         raise PhrasebaseError(f"{prefix}{place}{error.strerror or error}.") from error

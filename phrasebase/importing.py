@@ -6,10 +6,11 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from phrasebase import definitions
+from phrasebase.describing import fill_table
 from phrasebase.errors import PhrasebaseError
-from phrasebase.loaders.columns import Ambiguous, Column, column_name, typed_column, unused_name
+from phrasebase.loaders.columns import Column, column_name, typed_column, unused_name
 from phrasebase.loaders.document import Malformed
-from phrasebase.loaders.grid import read_table, without_guard
+from phrasebase.loaders.grid import first_table, without_guard
 from phrasebase.sqltext import identifier
 
 # Columns of our results that hold corpus text. They stay text even if all their words are numbers.
@@ -30,27 +31,21 @@ def import_sheet(
         columns = _columns(path, encoding)
     except Malformed as error:
         raise PhrasebaseError(error.in_file(path)) from error
-    heading = ", ".join(f"{identifier(column.name)} {column.type}" for column in columns)
-    connection.execute(f"CREATE OR REPLACE TEMP TABLE imported ({heading})")
-    with connection.appender("temp.main.imported") as rows:
-        rows.append_rows(list(zip(*(column.values for column in columns), strict=True)))
-    connection.execute(f"CREATE OR REPLACE TABLE corpus.main.{identifier(name)} AS FROM temp.imported")
-    connection.execute("DROP TABLE temp.imported")
+    fill_table(connection, "imported", columns)
+    connection.execute(f"CREATE OR REPLACE TABLE corpus.main.{identifier(name)} AS FROM memory.imported")
+    connection.execute("DROP TABLE memory.imported")
     return name
 
 
 def _columns(path: Path, encoding: str | None) -> list[Column]:
-    separator, header, body = read_table(path, encoding)
+    table = first_table(path, encoding)
     columns: list[Column] = []
-    for place, heading in enumerate(header):
-        cells = [without_guard(row[place]) for _, row in body]
+    for place, heading in enumerate(table.header):
+        cells = [without_guard(row[place]) for _, row in table.rows]
         if not heading and not any(cells):
             continue
         name = unused_name(column_name(heading), [column.name for column in columns], "other_")
-        try:
-            typed = None if TEXT.fullmatch(name) else typed_column(name, cells, separator)
-        except Ambiguous as error:
-            raise Malformed(f'in the column "{heading}", {error}.') from error
+        typed = None if TEXT.fullmatch(name) else typed_column(name, cells, table.separator)
         # Among words and codes, NA is one more.
         is_text = typed is None or typed.type == "VARCHAR"
         columns.append(typed if typed and not is_text else Column(name, "VARCHAR", [cell or None for cell in cells]))

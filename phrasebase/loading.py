@@ -1,177 +1,154 @@
 """The first half of a build: from files to documents, sentences and the lexicon."""
 
+import functools
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
+from phrasebase import describing
+from phrasebase.describing import Entry
 from phrasebase.errors import PhrasebaseError, all_of, some_of
-from phrasebase.loaders import READERS, recognise
 from phrasebase.loaders.annotation import annotate
-from phrasebase.loaders.columns import Column, typed_columns, unused_name
-from phrasebase.loaders.decoding import decode
-from phrasebase.loaders.document import Document, Malformed, Syntax
-from phrasebase.loaders.files import SourceFile
-from phrasebase.loaders.sheet import read_sheet
+from phrasebase.loaders.columns import column_name
+from phrasebase.loaders.document import TREE, Document, Malformed, Syntax
+from phrasebase.loaders.reading import Part, Problem, read_files
+from phrasebase.loaders.source import Choices, SourceFile
 from phrasebase.loaders.tokeniser import OTHER_SPACES, token_pattern
-from phrasebase.sqltext import identifier
 from phrasebase.steps import Steps
-from phrasebase.subcorpora import BUILT_IN
 
-
-@dataclass(frozen=True)
-class Entry:
-    """What is kept of a document once its text has gone to the database."""
-
-    name: str
-    file: SourceFile
-    format: str
-    encoding: str
-    syntax: Syntax
-    metadata: dict[str, str]
-
-    def seen_from(self, folder: str) -> tuple[str, str] | None:
-        """Its name and file as a sheet in that folder of the corpus knows them, if it lies there."""
-        inside = self.file.name.startswith(folder)
-        return (self.name.removeprefix(folder), self.file.name.removeprefix(folder)) if inside else None
+LONGEST_TOKEN = 10_000
+ROW_CHARACTERS = 1 << 20  # Longer texts go to the database in several rows, which its threads can share.
 
 
 @dataclass
 class Loader:
     steps: Steps
-    language: str
-    format: str | None = None
-    encoding: str | None = None
+    choices: Choices
     model: str | None = None  # A spaCy model to annotate with.
+    kept: int = 0  # How many documents come from the corpus that is being changed. They are numbered first.
     entries: list[Entry] = field(default_factory=list)
-    sentence_metadata: dict[tuple[int, int], dict[str, str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    chunk_count: int = 0
 
-    def load(self, files: Sequence[SourceFile], sheets: Mapping[Path, str]) -> None:
+    def read(self, files: Sequence[SourceFile], problems: Sequence[str], *, skip: bool) -> None:
+        """Stage the texts. A fault can show late in a file, so skipping means reading the others again."""
+        faults = self._stage(files)
+        problems = [*problems, *(fault.message for fault in faults)]
+        if problems and not (skip and len(faults) < len(files)):
+            error = all_of(problems)
+            raise PhrasebaseError(
+                f"{error}\nTo go on without, add --skip-unreadable." if len(faults) < len(files) else str(error)
+            )
+        if faults:
+            bad = {fault.place for fault in faults}
+            self.read([file for place, file in enumerate(files) if place not in bad], [], skip=False)
+        self.notes += [f"Skipped {problem}" for problem in problems]
+
+    def _stage(self, files: Sequence[SourceFile]) -> list[Problem]:
         self.steps.run("staging")
-        problems = self._read(files)
-        self.steps.progress("Tokenising", 0.1)
-        chunk_count = 0
-        for syntax in sorted({entry.syntax for entry in self.entries}):
-            problems += self._tokenise(syntax, chunk_count + 1)
-            chunk_count += self.steps.value("SELECT count(*) FROM scratch.chunks")
-        if problems:
-            raise all_of(problems)
-        self._describe(sheets)
-        self.steps.progress("Numbering the words", 0.15)
-        self.steps.run("sentences", chunk_count=chunk_count)
-        if not self.steps.value("SELECT count(*) FROM lexicon WHERE is_word"):
-            raise PhrasebaseError(f"There are no words in {some_of([str(file.path) for file in files])}.")
-        if any(entry.syntax is Syntax.COLUMNS for entry in self.entries):
-            self.steps.run("dependencies")
-        self.steps.run("documents")
-        self._summarise()
-
-    def _read(self, files: Sequence[SourceFile]) -> list[str]:
-        """Hand the texts to the database, and return what is wrong with any of the files."""
-        problems: list[str] = []
-        documents = self._documents(files, problems)
-        if self.model:
-            documents = annotate(documents, self.model)
-        share, places = 0.9 if self.model else 0.1, {file: place for place, file in enumerate(files)}
-        with self.steps.connection.appender("scratch.main.texts") as texts:
-            for entry, document in documents:
-                self.steps.progress("Annotating" if self.model else "Reading", share * places[entry.file] / len(files))
-                self.entries.append(replace(entry, syntax=document.syntax))
-                texts.append_row(len(self.entries), str(document.syntax), document.text)
-                for line, values in document.sentence_metadata.items():
-                    self.sentence_metadata[len(self.entries), line] = dict(values)
-        return problems
-
-    def _documents(self, files: Sequence[SourceFile], problems: list[str]) -> Iterator[tuple[Entry, Document]]:
-        for file in files:
-            try:
-                text, encoding = decode(file.path, self.encoding)
-                format_name = self.format or recognise(file.path, text)
-                for document in READERS[format_name](text, self.language):
-                    name, metadata = document.name or file.name, {**file.folders, **document.metadata}
-                    yield Entry(name, file, format_name, encoding, document.syntax, metadata), document
-            except Malformed as error:
-                problems.append(error.in_file(file.path))
-
-    def _tokenise(self, syntax: Syntax, first_id: int) -> list[str]:
-        pattern = token_pattern(syntax, self.language)
-        self.steps.run("chunks", syntax=syntax, first_id=first_id, token_pattern=pattern, other_spaces=OTHER_SPACES)
-        if syntax not in (Syntax.SLASH, Syntax.UNDERSCORE):
-            return []
-        return [
-            Malformed(
-                f'"{token}" has no tag. Write it as word{syntax}tag, or read the file with --format text.',
-                line,
-            ).in_file(self.entries[document_id - 1].file.path)
-            for document_id, line, token in self.steps.run("untagged_tokens", first_id=first_id)
-        ]
-
-    def _describe(self, sheets: Mapping[Path, str]) -> None:
-        """Stage the metadata of documents and sentences. A sheet overrules what the files say."""
-        entries = self.entries
-        own = {column.name: column for column in typed_columns([entry.metadata for entry in entries])}
-        for path, folder in sheets.items():
-            sheet = read_sheet(path, [entry.seen_from(folder) for entry in entries], self.encoding)
-            self.notes += sheet.notes
-            for column in sheet.columns:
-                own[column.name] = column.over(own[column.name]) if column.name in own else column
-        self._stage(
-            "documents",
-            "described_documents",
-            [
-                Column("document_id", "INTEGER", range(1, len(entries) + 1)),
-                Column("document", "VARCHAR", [entry.name for entry in entries]),
-                Column("source_file", "VARCHAR", [entry.file.name for entry in entries]),
-                Column("source_format", "VARCHAR", [entry.format for entry in entries]),
-                Column("source_encoding", "VARCHAR", [entry.encoding for entry in entries]),
-            ],
-            described := self._renamed(own.values(), BUILT_IN, "meta_"),
-        )
-        self._stage(
-            "sentence_metadata",
-            "described_sentences",
-            [
-                Column("document_id", "INTEGER", [document_id for document_id, _ in self.sentence_metadata]),
-                Column("source_line", "INTEGER", [line for _, line in self.sentence_metadata]),
-            ],
-            self._renamed(
-                typed_columns(list(self.sentence_metadata.values())),
-                BUILT_IN | {column.name for column in described},
-                "sentence_",
-            ),
-        )
-
-    def _renamed(self, columns: Iterable[Column], reserved: Iterable[str], prefix: str) -> list[Column]:
-        taken, renamed = set(reserved), []
-        for column in columns:
-            name = unused_name(column.name, taken, prefix)
-            if name != column.name:
-                self.notes.append(f"The metadata column {column.name} is called {name}, as its own name is taken.")
-            taken.add(name)
-            renamed.append(replace(column, name=name))
-        return renamed
-
-    def _stage(self, table: str, scratch: str, keys: list[Column], metadata: list[Column]) -> None:
+        self.entries, self.chunk_count = [], self.steps.run("carried")[0][0] if self.kept else 0
+        problems: list[Problem] = []
+        syntaxes: dict[tuple[Syntax, tuple[str, ...]], int] = {}
+        parts = self._parts(files, problems)
+        share, names, lines = 0.9 if self.model else 0.1, functools.cache(column_name), 0
         connection = self.steps.connection
-        for column in metadata:
-            connection.execute(f"ALTER TABLE {table} ADD COLUMN {identifier(column.name)} {column.type}")
-        columns = keys + metadata
-        heading = ", ".join(f"{identifier(column.name)} {column.type}" for column in columns)
-        connection.execute(f"CREATE TABLE memory.{scratch} ({heading})")
-        with connection.appender(f"memory.main.{scratch}") as rows:
-            rows.append_rows(zip(*(column.values for column in columns), strict=True))
+        with connection.appender("scratch.main.texts") as texts, connection.appender("scratch.main.spans") as spans:
+            for part, document in annotate(parts, self.model) if self.model else parts:
+                self.steps.progress("Annotating" if self.model else "Reading", share * part.place / len(files))
+                if not document.continues:
+                    self.entries.append(Entry(files[part.place], part.place, part.format, part.encoding, part.checksum))
+                    lines = 0
+                self.entries[-1].learn(document)
+                number = self.kept + len(self.entries)
+                if document.spans:
+                    spans.append_rows(
+                        (number, lines + first, lines + last, key if key == TREE else names(key), value)
+                        for first, last, about in document.spans
+                        for key, value in about.items()
+                        if value
+                    )
+                syntax = syntaxes.setdefault((document.syntax, document.columns), len(syntaxes))
+                for row in _rows(document.text):
+                    texts.append_row(number, lines, syntax, row)
+                    lines += row.count("\n") + 1
+        self.steps.progress("Tokenising", 0.1)
+        for (kind, columns), syntax in syntaxes.items():
+            problems += self._tokenise(syntax, kind, columns)
+        first_of_each = {problem.place: problem for problem in reversed(problems)}
+        return [first_of_each[place] for place in sorted(first_of_each)]
+
+    def _parts(self, files: Sequence[SourceFile], problems: list[Problem]) -> Iterator[tuple[Part, Document]]:
+        for outcome in read_files(files, self.choices):
+            if isinstance(outcome, Problem):
+                problems.append(outcome)
+            else:
+                yield outcome, outcome.document
+
+    def _tokenise(self, number: int, syntax: Syntax, columns: Sequence[str]) -> Iterator[Problem]:
+        first_id = self.chunk_count + 1
+        self.steps.run(
+            "chunks",
+            syntax_id=number,
+            syntax=syntax,
+            columns=columns,
+            first_id=first_id,
+            token_pattern=token_pattern(syntax, self.choices.language),
+            other_spaces=OTHER_SPACES,
+        )
+        self.chunk_count += self.steps.value("SELECT count(*) FROM scratch.chunks")
+        needs_tag = syntax in (Syntax.SLASH, Syntax.UNDERSCORE)
+        for document_id, line, token in self.steps.run(
+            "faulty_tokens", first_id=first_id, needs_tag=needs_tag, longest=LONGEST_TOKEN
+        ):
+            entry = self.entries[document_id - self.kept - 1]
+            fault = (
+                Malformed(
+                    f'"{token[:30]}..." is a token of over {LONGEST_TOKEN:,} characters. Remove it, or divide it.'
+                )
+                if len(token) > LONGEST_TOKEN
+                else Malformed(
+                    f'"{token}" has no tag. Write it as word{syntax}tag, or read the file with --format text.', line
+                )
+            )
+            yield Problem(entry.place, fault.in_file(entry.file.label))
+
+    def store(self, sheets: describing.Sheets) -> None:
+        """Fill the corpus's tables of text."""
+        self.notes += describing.stage_documents(self.steps.connection, self.entries, sheets, kept=self.kept)
+        self.steps.progress("Numbering the words", 0.15)
+        self.steps.run("sentences", chunk_count=self.chunk_count)
+        if not self.steps.value("SELECT count(*) FROM lexicon WHERE is_word"):
+            labels = list(dict.fromkeys(entry.file.label for entry in self.entries))
+            raise PhrasebaseError(f"There are no words in {some_of(labels) or 'what would remain'}.")
+        if self.steps.value("SELECT list_count(head_offsets) FROM memory.chunk_book"):
+            self.steps.run("dependencies")
+        self.notes += describing.store_sentence_metadata(self.steps)
+        self.steps.run("documents")
+        if self.entries:
+            self._summarise()
 
     def _summarise(self) -> None:
-        files = {entry.file: entry for entry in self.entries}.values()
-        formats = Counter(entry.format for entry in files)
+        files = {entry.place: entry for entry in self.entries}.values()
+        formats = Counter(entry.format + f" ({entry.reading})" * bool(entry.reading) for entry in files)
         self.notes.insert(0, f"Files read: {', '.join(f'{n:,} as {name}' for name, n in formats.items())}.")
-        for encoding in sorted({entry.encoding for entry in files} - {"utf-8"}):
+        for encoding in sorted({entry.encoding or "utf-8" for entry in files} - {"utf-8"}):
             names = [entry.file.name for entry in files if entry.encoding == encoding]
             self.notes.append(
                 f"Read as {encoding}: {some_of(names)}. If that is wrong, name the right one with --encoding."
             )
-        if repeated := [name for name, n in Counter(entry.name for entry in self.entries).items() if n > 1]:
-            self.notes.append(f"Names that several documents share: {some_of(repeated)}. source_file tells them apart.")
-        if empty := self.steps.value("SELECT list(document ORDER BY document_id) FROM documents WHERE word_count = 0"):
-            self.notes.append(f"Documents without words: {some_of(empty)}.")
+        remarks = {
+            "names": "Names that several documents share: {}. source_file tells them apart.",
+            "empty": "Documents without words: {}.",
+            "twins": "Documents with the same text, all counted: {}.",
+        }
+        self.notes += [
+            remarks[kind].format(some_of(names)) for kind, names in self.steps.run("oddities", kept=self.kept)
+        ]
+
+
+def _rows(text: str) -> Iterator[str]:
+    start = 0
+    while (end := text.find("\n", start + ROW_CHARACTERS)) >= 0:
+        yield text[start:end]
+        start = end + 1
+    yield text[start:]

@@ -1,6 +1,7 @@
 """A note on how a result was got, for the methods section of a paper."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 
@@ -12,7 +13,7 @@ from phrasebase.sqltext import literal
 
 
 def describe(
-    connection: DuckDBPyConnection, name: str, values: Mapping[str, object], columns: Sequence[str], sql: str
+    connection: DuckDBPyConnection, name: str, query: str, values: Mapping[str, Any], columns: Sequence[str], sql: str
 ) -> Iterator[tuple[str, str]]:
     """Pairs of a label and its text. The values are those that the query ran with, worked-out ones included."""
     from importlib.metadata import version
@@ -27,13 +28,15 @@ def describe(
     rules = next(
         (value for key in ("context_rules", "rules", "search_rules") if isinstance(value := values.get(key), dict)), {}
     )
-    size = "token_count" if rules.get("punctuation") == "keep" else "word_count"
+    size = f"size_of(token_count, word_count, {literal(rules)})" if rules else "word_count"
     saved = {
         spelling: condition for key, condition in subcorpora.saved(connection).items() for spelling in (key, f'"{key}"')
     }
     sides = (
         {"target": values["target"], "reference": values["reference"]}
-        if "target" in values
+        if query == "keywords"
+        else {"groups": values["known"]} | ({} if "table:" in str(values["text"]) else {"text": values["text"]})
+        if query == "resembles"
         else {"subcorpus": values.get("within")}
     )
     for label, condition in sides.items():
@@ -53,9 +56,10 @@ def describe(
         yield "options", str(chosen)
     meanings = glossary()["columns"]
     for column in columns:
-        key = str(values.get("measure")) if column == "score" else column
-        if formula := glossary()["formulas"].get(key):
+        key = str("chains" if values.get("chains") else values.get("measure")) if column == "score" else column
+        if formula := glossary()["formulas"].get(f"{query}.{key}") or glossary()["formulas"].get(key):
             yield column, formula
         elif key in meanings:
             yield column, meanings[key]
+    yield from (("note", note) for note in values.get("notes", ()))
     yield "SQL", sql

@@ -32,7 +32,7 @@ def prepare(
         if values.get(name) is None:
             ((values[name],),) = connection.execute(f"SELECT {fill(formula, values)}").fetchall()
     if reference_file:
-        references.bring_in(connection, *reference_file, values)
+        values["notes"] = references.bring_in(connection, *reference_file, values)
     shown = {name: values[name] if typed[name] is None else typed[name] for name in query.parameters}
     values["chosen"] = ", ".join(
         f"{name} = {value}" for name, value in shown.items() if value is not None and value is not False
@@ -42,7 +42,7 @@ def prepare(
     if order_by is not None:
         columns = [row[0] for row in connection.execute(f"DESCRIBE {with_ctes(ctes, query.sql(values))}").fetchall()]
         try:
-            connection.execute(f"DESCRIBE FROM query({literal(sql)})")
+            connection.execute(f"DESCRIBE FROM query({literal(sql)})").fetchall()
         except duckdb.Error as error:
             raise PhrasebaseError(
                 f'Cannot order by "{order_by}".{suggest(order_by, columns)} The columns are: {", ".join(columns)}.'
@@ -79,10 +79,16 @@ def _reference_file(connection: DuckDBPyConnection, query: Query, values: dict[s
         if (os.path.exists if parameter.type == "texts" else os.path.isfile)(path):
             values[name] = f"table:{references.TABLE}"
             return Path(path), parameter.type
-        if re.search(r"\.(duckdb|[ct]sv|txt|conllu)$", other, re.IGNORECASE):
+        if re.search(r"\.(duckdb|[ct]sv|txt|conllu|xlsx|docx|pdf)$", other, re.IGNORECASE):
             raise PhrasebaseError(f"{other} does not exist. Check the spelling, and the folder that you are in.")
     if values.get("reference_size"):
         raise PhrasebaseError("--reference-size is only for a frequency list.")
+    if (
+        parameter.type == "texts"
+        and re.fullmatch(r"[^\W\d]+([ ,.]+[^\W\d]+){3,}\W*", str(other))
+        and not re.search(r"(?i) (or|not|is) ", str(other))
+    ):
+        raise PhrasebaseError("Name a file or a subcorpus. To try a text of your own, save it in a file first.")
     if isinstance(other, str):
         values[name] = subcorpora.checked_condition(
             connection, other, name.upper() if parameter.positional else f"--{name}"

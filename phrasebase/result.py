@@ -21,6 +21,7 @@ class Stream:
     batches: Iterator[Sequence[Row]]
     types: Sequence[str] = ()  # In SQL.
     methods: Sequence[tuple[str, str]] = ()
+    notes: Sequence[str] = ()
 
     def collected(self, sql: str = "") -> "Result":
         return Result(
@@ -37,6 +38,7 @@ class Result:
     sql: str
     types: Sequence[str] = ()
     methods: Sequence[tuple[str, str]] = ()  # For a named query, how the rows were got, as labels and texts.
+    notes: Sequence[str] = ()  # What a reader of the rows should know.
 
     def __len__(self) -> int:
         return len(self.rows)

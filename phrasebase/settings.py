@@ -36,8 +36,8 @@ class Settings:
             object.__setattr__(self, parameter.name, parameter.checked(getattr(self, parameter.name)))
 
 
-def read_settings(connection: DuckDBPyConnection) -> dict[str, Any]:
-    rows = connection.execute("SELECT name, value FROM main.settings").fetchall()
+def read_settings(connection: DuckDBPyConnection, database: str = "corpus") -> dict[str, Any]:
+    rows = connection.execute(f"SELECT name, value FROM {database}.main.settings").fetchall()
     return {name: json.loads(value) for name, value in rows}
 
 

@@ -11,8 +11,8 @@ from phrasebase.sqltext import identifier, literal
 
 # The columns that every corpus has in the views metadata and sentences. Its own metadata may not reuse them.
 BUILT_IN = frozenset(
-    "document_id document source_file source_format source_encoding sentence_count token_count word_count"
-    " sentence_id starts_paragraph first_position text source_line".split()
+    "document_id document source_file source_format source_encoding source_checksum sentence_count token_count"
+    " word_count sentence_id starts_paragraph first_position text".split()
 )
 
 
@@ -33,7 +33,10 @@ def define_metadata_view(connection: DuckDBPyConnection) -> None:
         f"""
         CREATE OR REPLACE VIEW packed.described AS
         SELECT *{named}
-        FROM (SELECT sentence_id, document_id, COLUMNS(* EXCLUDE (sentence_id, document_id)) AS '_\\0' FROM packed.sentences)
+        FROM (
+            SELECT sentence_id, document_id, COLUMNS(* EXCLUDE (sentence_id, document_id)) AS '_\\0'
+            FROM packed.sentences
+        )
         JOIN main.documents USING (document_id)
         LEFT JOIN main.sentence_metadata USING (sentence_id);
 
@@ -43,7 +46,9 @@ def define_metadata_view(connection: DuckDBPyConnection) -> None:
     )
 
 
-def checked_condition(connection: DuckDBPyConnection, within: str, option: str = "--within") -> str:
+def checked_condition(
+    connection: DuckDBPyConnection, within: str, option: str = "--within", *, may_be_empty: bool = False
+) -> str:
     """The condition as SQL, once it is known to make sense and to select some words."""
     condition = identifier(within) if within in saved(connection) else within
     if not within.strip():
@@ -59,9 +64,12 @@ def checked_condition(connection: DuckDBPyConnection, within: str, option: str =
         ).description
         if [str(kind[1]) for kind in kinds] != ["BOOLEAN"]:
             raise PhrasebaseError(f"{option} needs a condition that is true or false, such as: {within} = 'value'")
-        if not connection.execute(
-            f"SELECT 1 FROM subcorpus({literal(condition)}) WHERE word_count > 0 LIMIT 1"
-        ).fetchall():
+        if (
+            not may_be_empty
+            and not connection.execute(
+                f"SELECT 1 FROM subcorpus({literal(condition)}) WHERE word_count > 0 LIMIT 1"
+            ).fetchall()
+        ):
             raise PhrasebaseError(
                 f"The subcorpus is empty: no text meets {option} {within}. Values are case-sensitive;"
                 " phrasebase info shows them."
@@ -110,33 +118,47 @@ def save(connection: DuckDBPyConnection, name: str, condition: str, *, replace: 
     if name not in existing and name.lower() in map(str.lower, metadata_columns(connection)):
         raise PhrasebaseError(f'"{name}" is taken by a column of the metadata. Choose another name.')
     values = literal(name), literal(checked_condition(connection, condition, "the condition"))
-    _change(
+    change(
         connection,
-        "UPDATE main.subcorpora SET condition = {1} WHERE name = {0}".format(*values)
-        if name in existing
-        else "INSERT INTO main.subcorpora VALUES ({}, {})".format(*values),
+        [
+            "UPDATE main.subcorpora SET condition = {1} WHERE name = {0}".format(*values)
+            if name in existing
+            else "INSERT INTO main.subcorpora VALUES ({}, {})".format(*values)
+        ],
     )
+
+
+def restore(connection: DuckDBPyConnection, name: str, condition: str) -> None:
+    """Save a condition that an earlier file had, even if no text meets it now."""
+    if name.lower() in map(str.lower, metadata_columns(connection)):
+        raise PhrasebaseError("A column of the metadata has its name.")
+    change(connection, [f"INSERT INTO main.subcorpora VALUES ({literal(name)}, {literal(condition)})"])
 
 
 def remove(connection: DuckDBPyConnection, name: str) -> None:
     existing = saved(connection)
     if name not in existing:
         raise PhrasebaseError(f'There is no saved subcorpus "{name}".{suggest(name, existing)}')
-    _change(connection, f"DELETE FROM main.subcorpora WHERE name = {literal(name)}")
+    change(connection, [f"DELETE FROM main.subcorpora WHERE name = {literal(name)}"])
 
 
-def _change(connection: DuckDBPyConnection, statement: str) -> None:
+def change(connection: DuckDBPyConnection, statements: list[str]) -> None:
+    """Change the saved conditions or the metadata, provided that all the conditions still work."""
     connection.begin()
     try:
-        connection.execute(statement)
-        define_metadata_view(connection)
-        definitions.comment(connection, "metadata", "packed.described")
-    except duckdb.Error as error:
-        connection.rollback()
-        if isinstance(error, duckdb.BinderException):
+        for statement in statements:
+            connection.execute(statement)
+        try:
+            define_metadata_view(connection)
+            for name in saved(connection):
+                connection.execute(f"SELECT max({identifier(name)}) FROM main.metadata").fetchall()
+        except (duckdb.BinderException, duckdb.ConversionException) as error:
             raise PhrasebaseError(
-                "Nothing was changed, because a saved subcorpus may only use those saved before it, and one"
-                f" would be left without. {str(error).splitlines()[0]}"
+                "Nothing was changed, because a saved subcorpus would no longer work. It may only use the metadata,"
+                f" and the subcorpora that were saved before it. {str(error).splitlines()[0]}"
             ) from error
+        definitions.comment(connection, "metadata", "packed.described")
+    except BaseException:
+        connection.rollback()
         raise
     connection.commit()

@@ -63,6 +63,15 @@ def test_an_occurrence_between_two_longer_bundles_is_taken_off_once(make):
     assert [(row["frequency"], row["outside_longer"]) for row in rows] == [(4, 1)]
 
 
+def test_a_group_of_marks_alone_shifts_no_column(make):
+    corpus = make({"a/1": "! ! ! !", "b/1": "x y x y x y"}, format="lines")
+    result = corpus.bundles(by="folder", n=2, min_documents=1, side_by_side=True, punctuation="keep")
+    assert result.to_dicts() == [
+        {"bundle": "! !", "in_groups": 1, "a": 750_000, "b": 0},
+        {"bundle": "x y", "in_groups": 1, "a": 0, "b": 500_000},
+    ]
+
+
 def test_any_value_can_head_a_column(make):
     sheet = 'file,kind\n000,"say ""a"", b"\n001,bundle\n002,\n'
     corpus = make({"000.txt": "a b " * 3, "001.txt": "a b c", "002.txt": "c d", "metadata.csv": sheet})

@@ -54,6 +54,7 @@ def test_an_item_below_the_floor_on_one_side_shows_its_count_and_every_score_is_
     margin = stats.norm.ppf(0.975) * math.sqrt(1 / 8 - 1 / 40 + 1 / 2 - 1 / 80) / math.log(2)
     assert rows["tea"] == {
         "item": "tea",
+        "tests": 3,
         "frequency": 8,
         "reference_frequency": 2,
         "per_million": 200_000,
@@ -135,6 +136,13 @@ def test_another_corpus_is_as_good_as_a_subcorpus(make):
         "#Word Types: 3\n#Word Tokens: 2000\n#Search Hits: 0\n1\t1977\tx\t\n2\t22\ttea\t\n3\t1\tnull\t\n",
         "Type\tPOS\tHeadword\tRank\tFreq\tRange\nx\t\t\t1\t1977\t2\ntea\t\t\t2\t22\t1\nnull\t\t\t3\t1\t1\n",
         'My list\r\n\r\nn,Word,Frequency\r\n1,x,"1,977"\r\n1,TEA,22\r\n1,null,1\r\n',
+        'Rank,Wordform,Frequency\n1,x,1977\n2,tea,22\n3,null,1\n4,",",500\n5,tea x,9\n,Total,2509\n',
+        ",feature,frequency\n1,x,1977\n2,tea,22\n3,null,1\n",
+        "N\tWord\tAbsolute frequency\n1\tx\t1977\n2\ttea\t22\n3\tnull\t1\n",
+        "rank,lemma,word,freq\n1,y,x,1977\n2,y,tea,22\n3,y,null,1\n",
+        "   1977 x\n     22 tea\n      1 null\n",
+        "word count\nx 1977\ntea 22\nnull 1\n",
+        '101\tx\t1977\n102\t"\t70\n103\ttea\t22\n104\t"\t7\n105\tnull\t1\n',
         "\ufeffcount;item\n1.977;x\n22;tea\n1;null",
     ],
 )
@@ -165,6 +173,60 @@ def test_below_a_lists_cut_off_is_not_zero(tea, tmp_path):
     (tmp_path / "list.txt").write_text("x\t900\ntea\tmany\n")
     with pytest.raises(PhrasebaseError, match="line 2: expected an item and a whole number"):
         tea.keywords(against=tmp_path / "list.txt")
+
+
+@pytest.mark.parametrize("extension", ["tsv", "csv", "xlsx"])
+def test_a_corpus_is_just_like_its_own_list(make, cli, tmp_path, extension):
+    corpus, file = make('" " a , =b 007 " a', format="lines"), tmp_path / f"list.{extension}"
+    options = {"min_frequency": 1, "punctuation": "keep", "top": 0}
+    corpus.ngrams(n=1, **options).save(file)
+    result = corpus.keywords(against=file, direction="both", **options)
+    assert result["frequency"] == result["reference_frequency"] and len(result) == 5
+    assert "is read by this command" in cli("keywords", corpus.path, "--against", file, "--output", file).err
+
+
+def test_a_reference_that_does_not_fit_is_refused_or_remarked_on(tea, make, tmp_path):
+    with pytest.raises(PhrasebaseError, match="overlap"):
+        tea.keywords(against=tea.path)
+    with pytest.raises(PhrasebaseError, match="lacks 100% of this text, such as NN"):
+        make("a/NN " * 1001).keywords(against=make("a/nn").path, attribute="tag")
+    (tmp_path / "list.txt").write_text("#Word Types: 3\n#Word Tokens: 2000\n1\t22\ttea\n2\t1\tnull\n")
+    assert tea.keywords(against=tmp_path / "list.txt")["item"] == ["null", "tea"]  # The others may be stop words.
+    with pytest.raises(PhrasebaseError, match="add up to 23"):
+        tea.keywords(against=tmp_path / "list.txt", reference_size=20)
+    assert "lacks 25.0% of this text, most of all new" in tea.keywords(against=make("tea null x").path).notes[0]
+
+
+def test_the_options_of_keywords_take_effect(make, cli):
+    corpus = make(["tea " * 8 + "x " * 32, "tea tea " + "emma " * 30 + "x " * 18, "x " * 30], format="lines")
+    rows = by_item(corpus.keywords(within=FIRST, direction="both", confidence=0.99, added=1000))
+    error = math.sqrt(1 / 8 - 1 / 40 + 1 / 2 - 1 / 80) / math.log(2)
+    assert rows["tea"]["log_ratio_high"] == approx(3 + stats.norm.ppf(0.995) * error)
+    assert rows["tea"]["simple_maths"] == approx(201 / 26)
+    assert rows["emma"]["keyness"] == approx(rows["emma"]["log_likelihood"] / 2)
+    assert corpus.keywords(within=FIRST, direction="both", min_documents=2)["item"] == ["x"]
+    ordered = cli("keywords", corpus.path, "--within", FIRST, "--order-by", "frequency DESC", "--format", "csv")
+    assert [row["item"] for row in ordered.rows] == ["x", "tea"]
+
+
+@pytest.mark.parametrize("name", ["size", "hits", "words", "frequency", "documents", "item", "line", "position"])
+def test_metadata_may_be_named_like_a_column_of_a_result(make, name):
+    corpus = make({"a.txt": "x y x y", "b.txt": "x. Y", "metadata.csv": f"file,{name}\na,7000\nb,7001"})
+    assert [row[:3] for row in corpus.distribution("x", by=name)] == [(7000, 2, 4), (7001, 1, 2)]
+    assert corpus.distribution("x")["frequency"] == [2, 1] and corpus.distribution("x")["words"] == [4, 2]
+    assert corpus.profile(by=name)["words"] == [4, 2]
+    assert corpus.kwic("x", show=name)["position"] == [1, 3, 5]
+
+
+def test_each_item_has_its_own_rows_with_zeros(small):
+    assert [row[:4] for row in small.distribution("owl|fox", by="party", each=True)] == [
+        ("Tory", "fox", 1, 14), ("Tory", "owl", 0, 14), ("Whig", "fox", 3, 26), ("Whig", "owl", 3, 26),
+    ]  # fmt: skip
+
+
+def test_groups_can_be_the_parts_of_dispersion(make):
+    (row,) = make({"a/1": "x y", "a/2": "x x", "b/1": "y y y y"}).dispersion("x", by="folder").to_dicts()
+    assert (row["documents"], row["range"], row["dp"]) == (2, 0.5, 0.5)
 
 
 def test_key_triples(ewt):

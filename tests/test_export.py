@@ -1,9 +1,11 @@
+import shutil
 from datetime import date, datetime
 
 import openpyxl
 import pyarrow.parquet
 import pytest
 
+import phrasebase
 from phrasebase import PhrasebaseError
 
 
@@ -92,3 +94,20 @@ def test_a_coded_sheet_is_read_as_people_save_it(make, cli, tmp_path):
     assert cli("sql", corpus.path, "FROM codes", "--format", "csv").out == (
         "bundle,function,mean_score,note\n1990,NA,1.5,\n007,stance,,\n"
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ('ngram\tcode\n"\tq1\nthe\tdet\n"\tq2\n', [('"', "q1"), ("the", "det"), ('"', "q2")]),
+        ("word\nword\nthing\n", [("word",), ("thing",)]),
+        ("phrase\nwell, yes\nno, thanks\nhello\n", [("well, yes",), ("no, thanks",), ("hello",)]),
+    ],
+)
+def test_no_row_of_an_imported_sheet_is_lost(small, tmp_path, text, rows):
+    (tmp_path / "codes.txt").write_text(text)
+    with phrasebase.open(shutil.copy(small.path, tmp_path), write=True) as corpus:
+        assert corpus.sql(f"FROM {corpus.import_sheet(tmp_path / 'codes.txt')}").rows == rows
+        (tmp_path / "bare.csv").write_text("ngram,frequency,,\nof the,5,stance,ok\n")
+        with pytest.raises(phrasebase.PhrasebaseError, match=r"line 2.*Name every column"):
+            corpus.import_sheet(tmp_path / "bare.csv")

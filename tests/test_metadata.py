@@ -5,6 +5,7 @@ import pytest
 from phrasebase import PhrasebaseError
 from phrasebase.loaders.columns import Ambiguous, typed_column
 from phrasebase.loaders.sheet import read_sheet
+from phrasebase.loaders.source import SourceFile
 
 DOCUMENTS = [("news/a.txt", "news/a.txt"), ("blog/b.txt", "blog/b.txt")]
 EXPECTED = {
@@ -17,7 +18,7 @@ EXPECTED = {
 
 def sheet(tmp_path, text, documents=DOCUMENTS):
     (tmp_path / "sheet.csv").write_bytes(text.encode() if isinstance(text, str) else text)
-    return read_sheet(tmp_path / "sheet.csv", documents)
+    return read_sheet(SourceFile(tmp_path / "sheet.csv", "sheet.csv", "sheet.csv"), documents)
 
 
 @pytest.mark.parametrize(
@@ -63,8 +64,8 @@ def test_a_key_that_fits_two_files_is_refused(tmp_path):
 
 
 def test_unmatched_rows_and_documents_are_reported(tmp_path):
-    notes = sheet(tmp_path, "file,x\nzebra,0\na,1\nother/b.txt,2").notes
-    assert notes[1:] == [
+    read = sheet(tmp_path, "file,x\nzebra,0\na,1\nother/b.txt,2")
+    assert read.notes[1:] + read.gaps(["news/a.txt", "blog/b.txt"], 0) == [
         "Rows of sheet.csv that name no document: zebra, other/b.txt.",
         "Documents with no row in sheet.csv: blog/b.txt.",
     ]

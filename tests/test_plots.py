@@ -72,4 +72,4 @@ def test_every_query_can_be_drawn(request, cli, tmp_path, name):
     corpus = request.getfixturevalue({None: "sotu", "tags": "ewt", "parses": "ewt"}[query.needs])
     outcome = cli(name, corpus.path, *shlex.split(query.examples[0])[2:], "--plot", tmp_path / "a.svg")
     assert outcome.status == 0, outcome.err
-    assert f">{name}" in (tmp_path / "a.svg").read_text("utf-8")
+    assert f">{name.capitalize()}" in (tmp_path / "a.svg").read_text("utf-8")

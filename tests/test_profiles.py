@@ -61,6 +61,8 @@ def test_trends_equal_plain_counting(corpus):
     }
     rising, falling = (corpus.trends("year", n=2, top=0, falling=falling) for falling in (False, True))
     assert {row[0]: row[4] for row in [*rising, *falling]} == expected
+    for _, frequency, documents, _, z, trend in rising:
+        assert trend == approx(z * math.sqrt(min(1, documents / (6 * (1 - (5 / 6) ** frequency)))))
     assert min(rising["z_score"]) > 0 > max(falling["z_score"])
     with pytest.raises(PhrasebaseError, match="Only numbers and dates"):
         corpus.trends("side")
@@ -74,7 +76,7 @@ def test_a_new_text_and_a_held_out_one_are_scored_alike(make, tmp_path):
         trust = 3 / 20_003
         return approx(statistics.mean(math.log2(trust * ratio + 1 - trust) for ratio in ratios))
 
-    expected = [("cats", 1, bits(2, 2 / 3)), ("dogs", 1, bits(0, 4 / 3))]
+    expected = [("cats", 1, bits(2, 2 / 3), approx(2 / 3)), ("dogs", 1, bits(0, 4 / 3), approx(2 / 3))]
     assert make(known).resembles(tmp_path / "new.txt", by="folder").rows == expected
     assert make(known | {"new/c.txt": "Cat, the zebra."}).resembles("folder = 'new'", by="folder").rows == expected
 

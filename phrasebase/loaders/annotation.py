@@ -4,14 +4,14 @@ import functools
 import importlib.util
 import textwrap
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any, TypeVar
 
 from phrasebase.errors import PhrasebaseError
-from phrasebase.loaders.document import Document, Syntax, annotated_token
-from phrasebase.loaders.tokeniser import GLUE
+from phrasebase.loaders.document import GLUE, Document, Passages, Syntax, annotated_token
+from phrasebase.loaders.parallel import in_parallel
 
 Key = TypeVar("Key")
 Piece = tuple[int, bool, str]  # The document's number, whether the text is tokenised already, and the text.
@@ -22,41 +22,49 @@ BATCH_CHARACTERS = 100_000
 
 def annotate(documents: Iterable[tuple[Key, Document]], model: str) -> Iterator[tuple[Key, Document]]:
     """The same documents in the same order, with those that are not annotated yet put through the model."""
-    if not all(map(importlib.util.find_spec, ["spacy", "loky"])):
+    if not importlib.util.find_spec("spacy"):
         raise PhrasebaseError('Annotation needs spaCy. In the folder of Phrasebase, run: pip install ".[annotate]"')
     waiting: dict[int, tuple[Key, Document]] = {}
+    metadata: deque[Mapping[str, str] | None] = deque()  # For each piece that is on its way.
 
     def pieces() -> Iterator[Piece]:
         for number, (key, document) in enumerate(documents):
             waiting[number] = key, document
-            yield number, False, ""
-            if document.syntax in (Syntax.RAW, Syntax.TOKENS):
-                yield from ((number, document.syntax is Syntax.TOKENS, text) for text in _cut(document))
+            is_plain = document.syntax in (Syntax.RAW, Syntax.TOKENS)
+            for about, text in chain([(None, "")], _cut(document) if is_plain else ()):
+                metadata.append(about)
+                yield number, document.syntax is Syntax.TOKENS, text
 
     for number, group in groupby(_in_parallel(_batches(pieces()), model), key=lambda done: done[0]):
-        text = "\n".join(lines for _, lines in group)
+        parsed = Passages(Syntax.COLUMNS)
+        for _, lines in group:
+            parsed.add(lines, metadata.popleft())
         key, document = waiting.pop(number)
         if document.syntax in (Syntax.RAW, Syntax.TOKENS):
-            document = replace(document, text=text, syntax=Syntax.COLUMNS)
+            part = parsed.take()
+            document = replace(document, text=part.text, syntax=part.syntax, spans=part.spans)
         yield key, document
 
 
-def _cut(document: Document) -> Iterator[str]:
-    """Runs of whole sentences, and an empty string between paragraphs. Tokenised sentences stay as they are."""
+def _cut(document: Document) -> Iterator[tuple[Mapping[str, str] | None, str]]:
+    """Runs of whole sentences with the same metadata, and an empty string between paragraphs.
+
+    Tokenised sentences stay as they are.
+    """
+    described = {line: about for first, last, about in document.spans for line in range(first, last + 1)}
     run = ""
-    for line in [*document.text.split("\n"), ""]:
-        if run and (not line.strip() or len(run) + len(line) > PIECE_CHARACTERS or document.syntax is Syntax.TOKENS):
-            whole = " ".join(run.split())
-            yield from (
-                textwrap.wrap(whole, 10 * PIECE_CHARACTERS, break_on_hyphens=False)
-                if len(whole) > 10 * PIECE_CHARACTERS
-                else [whole]
-            )
+    for number, line in enumerate([*document.text.split("\n"), ""], start=1):
+        about = described.get(number - 1)
+        ends = not line.strip() or about != described.get(number) or document.syntax is Syntax.TOKENS
+        if run and (ends or len(run) + len(line) > PIECE_CHARACTERS):
+            whole, most = " ".join(run.split()), 10 * PIECE_CHARACTERS
+            for text in textwrap.wrap(whole, most, break_on_hyphens=False) if len(whole) > most else [whole]:
+                yield about, text
             run = ""
         if line.strip():
             run += line.replace(GLUE, "")
         else:
-            yield ""
+            yield None, ""
 
 
 def _batches(pieces: Iterator[Piece]) -> Iterator[list[Piece]]:
@@ -71,26 +79,10 @@ def _batches(pieces: Iterator[Piece]) -> Iterator[list[Piece]]:
 
 
 def _in_parallel(batches: Iterator[list[Piece]], model: str) -> Iterator[tuple[int, str]]:
-    """Unlike multiprocessing, loky neither forks nor runs the user's script again in each worker."""
-    import loky
-
     first = next(batches)
-    if sum(len(text) for _, _, text in first) < BATCH_CHARACTERS:
-        yield from _annotate_batch(first, model)
-        return
-    cores = loky.cpu_count()
-    one_thread = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
-    pool = loky.ProcessPoolExecutor(cores, env=one_thread)
-    try:
-        pending = deque([pool.submit(_annotate_batch, first, model)])
-        for batch in batches:
-            pending.append(pool.submit(_annotate_batch, batch, model))
-            if len(pending) > 2 * cores:
-                yield from pending.popleft().result()
-        while pending:
-            yield from pending.popleft().result()
-    finally:
-        pool.shutdown(kill_workers=True)
+    work = functools.partial(_annotate_batch, model=model)
+    is_all = sum(len(text) for _, _, text in first) < BATCH_CHARACTERS
+    return chain.from_iterable([work(first)] if is_all else in_parallel(work, chain([first], batches)))
 
 
 @functools.cache

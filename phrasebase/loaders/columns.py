@@ -16,7 +16,7 @@ MOST_COLUMNS = 500
 MONTHS = "january february march april may june july august september october november december".split()
 
 
-class Ambiguous(Exception):
+class Ambiguous(PhrasebaseError):
     """A value can be read in two ways, and its column does not settle which."""
 
 
@@ -29,8 +29,10 @@ class Column:
     def over(self, other: "Column") -> "Column":
         """This column, with its gaps filled from another of the same name."""
         values = [theirs if ours is None else ours for ours, theirs in zip(self.values, other.values, strict=True)]
-        if self.type == other.type:
+        if self.type == other.type or all(value is None for value in other.values):
             return Column(self.name, self.type, values)
+        if all(value is None for value in self.values):
+            return Column(self.name, other.type, values)
         return typed_column(self.name, ["" if value is None else str(value) for value in values])
 
 
@@ -47,8 +49,8 @@ def unused_name(name: str, taken: Collection[str], prefix: str) -> str:
     return name
 
 
-def typed_columns(records: Sequence[Mapping[str, str]]) -> list[Column]:
-    """One column for each key of the records. What is ambiguous stays text, and only what is empty is missing."""
+def typed_columns(records: Sequence[Mapping[str, str]], separator: str | None = None) -> list[Column]:
+    """One column for each key of the records."""
     columns: dict[str, list[str]] = {}
     names = functools.cache(column_name)
     for place, record in enumerate(records):
@@ -60,13 +62,14 @@ def typed_columns(records: Sequence[Mapping[str, str]]) -> list[Column]:
                     )
                 columns[names(key)] = [""] * len(records)
             columns[names(key)][place] = value
-    return [typed_column(name, values) for name, values in columns.items()]
+    return [typed_column(name, values, separator) for name, values in columns.items()]
 
 
 def typed_column(heading: str, cells: Sequence[str], separator: str | None = None) -> Column:
     """The narrowest type that holds every value without changing it: 007 is text.
 
     Cells of a sheet come with its separator. There NA is a missing value, and an ambiguous one is an error.
+    Elsewhere what is ambiguous stays text, and only what is empty is missing.
     """
     texts = {cell.strip() for cell in cells} - {""}
     is_codes = all(re.fullmatch("[A-Z]{2,3}", text) for text in texts - MISSING) and texts - MISSING
@@ -82,9 +85,9 @@ def typed_column(heading: str, cells: Sequence[str], separator: str | None = Non
     ]
     try:
         reading = next(filter(None, (read() for read in readers)), None) if present else None
-    except Ambiguous:
+    except Ambiguous as error:
         if separator:
-            raise
+            raise Ambiguous(f'In the column "{heading}", {error}.') from None
         reading = None
     kind = reading[0] if reading else "VARCHAR"
     values = (

@@ -2,51 +2,55 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
-from phrasebase.loaders.document import Document, Malformed, Syntax, annotated_token
+from phrasebase.loaders.document import Document, Malformed, Passages, Syntax, annotated_token
+from phrasebase.loaders.source import Source
 
+NEW_DOCUMENT = frozenset({"newdoc", "newdoc id", "newdoc_id"})
 DOCUMENT_KEY = re.compile(r"(?:newdoc[ _]|meta::)(.+)")
 SENTENCE_KEY = re.compile(r"sent_id|parallel_id|text_.*|translit|speaker.*|addressee")
 
 
-@dataclass
-class _Sentence:
-    comments: dict[str, str] = field(default_factory=dict)
-    rows: list[tuple[int, list[str]]] = field(default_factory=list)
+def looks_like_conllu(source: Source) -> bool:
+    first = next((line for line in source.head_lines(1000) if not line.startswith("#")), "")
+    return bool(re.fullmatch(r"1(?:-\d+)?(?:\t[^\t]+){9}", first.strip()))
 
 
-def looks_like_conllu(text: str) -> bool:
-    return bool(re.match(r"(?:\s*#.*\n)*\s*1(?:-\d+)?(?:\t[^\t\n]+){9}\t*$", text[:100_000], re.MULTILINE))
+def read_conllu(source: Source) -> Iterator[Document]:
+    recurring = _recurring_keys(source)
+    document, has_sentences = Passages(Syntax.COLUMNS), False
+    comments: dict[str, str] = {}
+    for first_line, block in source.blocks("\n\n"):
+        rows: list[tuple[int, list[str]]] = []
+        for number, line in enumerate([*block.split("\n"), ""], start=first_line):
+            if line and line[0] != "#" and not line.isspace():
+                fields = line.strip().split("\t")
+                if len(fields) != 10:
+                    raise Malformed(f"expected 10 tab-separated fields, found {len(fields)}. Mend the line.", number)
+                rows.append((number, fields))
+                continue
+            if rows:
+                if has_sentences and not NEW_DOCUMENT.isdisjoint(comments):
+                    yield document.take()
+                    document = Passages(Syntax.COLUMNS)
+                _add(document, comments, _chunks(rows), recurring)
+                comments, rows, has_sentences = {}, [], True
+            if line.startswith("#"):
+                key, _, value = line[1:].partition("=")
+                comments[key.strip()] = value.strip()
+        if document:
+            yield document.take()
 
 
-def read_conllu(text: str, language: str) -> Iterator[Document]:
-    documents: list[list[tuple[dict[str, str], str]]] = []
-    for sentence in _sentences(text):
-        if not documents or {"newdoc", "newdoc id", "newdoc_id"} & sentence.comments.keys():
-            documents.append([])
-        documents[-1].append((sentence.comments, _chunks(sentence.rows)))
-    # A comment that only ever opens a document describes the document.
-    recurring = {key for sentences in documents for comments, _ in sentences[1:] for key in comments}
-    for sentences in documents or [[]]:
-        yield _document(sentences, recurring)
-
-
-def _sentences(text: str) -> Iterator[_Sentence]:
-    sentence = _Sentence()
-    for number, line in enumerate([*text.split("\n"), ""], start=1):
-        if line and line[0] != "#" and not line.isspace():
-            fields = line.strip().split("\t")
-            if len(fields) != 10:
-                raise Malformed(f"expected 10 tab-separated fields, found {len(fields)}. Mend the line.", number)
-            sentence.rows.append((number, fields))
-            continue
-        if sentence.rows:
-            yield sentence
-            sentence = _Sentence()
-        if line.startswith("#"):
-            key, _, value = line[1:].partition("=")
-            sentence.comments[key.strip()] = value.strip()
+def _recurring_keys(source: Source) -> set[str]:
+    """The comments found elsewhere than at the start of a document. The others describe documents."""
+    recurring: set[str] = set()
+    for first_line, block in source.blocks("\n\n"):
+        for run in re.finditer(r"\n#.*(?:\n+#.*)*", "\n" + block.lstrip()):
+            keys = {line[1:].partition("=")[0].strip() for line in run[0].split("\n")}
+            if (first_line, run.start()) != (1, 0) and NEW_DOCUMENT.isdisjoint(keys):
+                recurring |= keys
+    return recurring
 
 
 def _chunks(rows: list[tuple[int, list[str]]]) -> str:
@@ -88,22 +92,19 @@ def _chunks(rows: list[tuple[int, list[str]]]) -> str:
     return " ".join(chunks)
 
 
-def _document(sentences: list[tuple[dict[str, str], str]], recurring: set[str]) -> Document:
-    lines: list[str] = []
-    metadata: dict[str, str] = {}
-    by_line: dict[int, dict[str, str]] = {}
-    for comments, chunks in sentences:
-        if lines and any(key.startswith("newpar") for key in comments):
-            lines.append("")
-        lines.append(chunks)
-        for key, value in comments.items():
-            if not value or key == "text" or key.startswith(("newpar", "global.")):
-                continue
-            if prefixed := DOCUMENT_KEY.fullmatch(key):
-                metadata[prefixed[1]] = value
-            elif key in recurring or SENTENCE_KEY.fullmatch(key):
-                by_line.setdefault(len(lines), {})[key] = value
-            else:
-                metadata[key] = value
-    name = metadata.pop("id", None) or metadata.pop("newdoc", None)
-    return Document("\n".join(lines), Syntax.COLUMNS, name, metadata, by_line)
+def _add(document: Passages, comments: dict[str, str], chunks: str, recurring: set[str]) -> None:
+    own: dict[str, str] = {}
+    for key, value in comments.items():
+        if key.startswith("newpar"):
+            document.add("")
+        elif not value or key == "text" or key.startswith("global."):
+            continue
+        elif key in NEW_DOCUMENT:
+            document.name = value
+        elif prefixed := DOCUMENT_KEY.fullmatch(key):
+            document.metadata[prefixed[1]] = value
+        elif key in recurring or SENTENCE_KEY.fullmatch(key):
+            own[key] = value
+        else:
+            document.metadata[key] = value
+    document.add(chunks, own)

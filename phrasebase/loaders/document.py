@@ -1,13 +1,21 @@
 """What every loader yields.
 
 A document's text has one sentence a line, a blank line between paragraphs, and spaces between chunks.
-Its syntax says what a chunk is. Loaders never go through running text word by word: the database reads
+Its syntax says what a chunk is. Running text is never gone through word by word: the database reads
 each distinct chunk once (sql/build/chunks.sql).
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+
+GLUE = "\x1f"  # After a chunk, it says that no space follows.
+INNER_SPACE = "\x1e"  # Stands for a space inside a chunk of columns.
+ALL_COLUMNS = ("word", "lemma", "tag", "upos", "features", "contraction", "head_offset", "relation")
+TREE = "(tree)"  # The key of a sentence's bracketed tree, among its metadata.
+UNIVERSAL_TAGS = frozenset("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())
+
+Span = tuple[int, int, Mapping[str, str]]  # A first and a last line, from 1, and the metadata of those sentences.
 
 
 class Syntax(StrEnum):
@@ -15,7 +23,7 @@ class Syntax(StrEnum):
     TOKENS = "tokens"
     SLASH = "/"  # word/tag
     UNDERSCORE = "_"  # word_TAG
-    COLUMNS = "columns"  # As written by annotated_token.
+    COLUMNS = "columns"  # Fields between tabs.
 
 
 @dataclass(frozen=True)
@@ -24,7 +32,47 @@ class Document:
     syntax: Syntax
     name: str | None = None  # For files that hold several documents.
     metadata: Mapping[str, str] = field(default_factory=dict)
-    sentence_metadata: Mapping[int, Mapping[str, str]] = field(default_factory=dict)  # By line of text, from 1.
+    spans: Sequence[Span] = ()
+    continues: bool = False  # A large document comes in parts; this is not its first.
+    columns: tuple[str, ...] = ALL_COLUMNS
+    reading: str = ""  # A choice that the loader made, for the summary.
+    separator: str | None = None  # If the metadata are cells of a table, what separated them.
+
+
+@dataclass
+class Passages:
+    """Gathers a document's lines, and hands them over part by part."""
+
+    syntax: Syntax
+    name: str | None = None
+    metadata: dict[str, str] = field(default_factory=dict)
+    columns: tuple[str, ...] = ALL_COLUMNS
+    reading: str = ""
+    _texts: list[str] = field(default_factory=list)
+    _spans: list[Span] = field(default_factory=list)
+    _lines: int = 0
+    _parts: int = 0
+
+    def add(self, text: str, about: Mapping[str, str] | None = None) -> None:
+        """Add one or more lines. An empty one ends a paragraph."""
+        first = self._lines + 1
+        self._lines = first + text.count("\n")
+        self._texts.append(text)
+        if about:
+            if self._spans and self._spans[-1][1] == first - 1 and self._spans[-1][2] == about:
+                first = self._spans.pop()[0]
+            self._spans.append((first, self._lines, about))
+
+    def __bool__(self) -> bool:
+        """Whether there are lines that have not been taken."""
+        return bool(self._texts)
+
+    def take(self) -> Document:
+        text, continues = "\n".join(self._texts), self._parts > 0
+        part = Document(text, self.syntax, self.name, self.metadata, self._spans, continues, self.columns, self.reading)
+        self._texts, self._spans, self._lines = [], [], 0
+        self._parts += 1
+        return part
 
 
 class Malformed(Exception):
@@ -49,10 +97,7 @@ def annotated_token(
     head_offset: int | str = "",
     relation: str = "",
 ) -> str:
-    """One chunk in the COLUMNS syntax. A head offset of 0 marks the root."""
-    if lemma in ("_", "<unknown>") and lemma != form:
-        lemma = ""
+    """One chunk with all the columns. A head offset of 0 marks the root."""
     written = "" if contraction is None else "=" + contraction
-    space = "1" if space_after else ""
-    chunk = f"{form}\t{lemma}\t{tag or upos}\t{upos}\t{features}\t{written}\t{space}\t{head_offset}\t{relation}"
-    return chunk.replace(" ", "\x1e")
+    chunk = f"{form}\t{lemma}\t{tag}\t{upos}\t{features}\t{written}\t{head_offset}\t{relation}"
+    return chunk.replace(" ", INNER_SPACE) if space_after else chunk.replace(" ", INNER_SPACE) + GLUE

@@ -3,55 +3,90 @@
 import csv
 import io
 import re
+import zipfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from datetime import datetime, time
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
+from phrasebase.loaders.archives import check_expansion
 from phrasebase.loaders.columns import MOST_COLUMNS
 from phrasebase.loaders.decoding import decode
 from phrasebase.loaders.document import Malformed
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-SEPARATORS = ",;\t|"
+SEPARATORS = "\t;,|"
 
 Row = tuple[int, list[str]]  # A line number and its cells.
 
 
+@dataclass(frozen=True)
+class Table:
+    header: list[str]
+    rows: list[Row]
+    separator: str
+    name: str = ""  # Of a worksheet.
+
+
+def _reader(text: str, separator: str, *, quoted: bool = True, strict: bool = True) -> Any:
+    csv.field_size_limit(2**31 - 1)  # A cell may hold a whole text.
+    lines = io.StringIO(re.sub(r'\A"?sep=."?(?=\n)', "", text))  # Without Excel's hint.
+    quote = '"' if quoted else None
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, quotechar=quote, strict=strict)
+
+
 def separated_rows(text: str, separator: str, *, quoted: bool = True) -> list[Row]:
     """The rows that are not empty, each as long as it was written."""
-    csv.field_size_limit(2**31 - 1)  # A cell may hold a whole text.
-    text = re.sub(r"\Asep=.(?=\n)", "", text)  # Excel's hint.
-    reader = csv.reader(
-        io.StringIO(text), delimiter=separator, skipinitialspace=True, quotechar='"' if quoted else None, strict=True
-    )
+    reader = _reader(text, separator, quoted=quoted)
     try:
-        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader if "".join(row).strip()]
+        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader if any(map(str.strip, row))]
     except csv.Error as error:
         if quoted and separator == "\t":  # Many programs write tabs with no quoting at all.
             return separated_rows(text, separator, quoted=False)
         raise Malformed("a quotation mark is left open, here or above. Close it.", reader.line_num) from error
+    # There, two stray quotation marks would make one cell of all the rows between them.
+    if quoted and separator == "\t" and '"' in text and any("\t" in c and "\n" in c for _, row in rows for c in row):
+        plain = separated_rows(text, separator, quoted=False)
+        return plain if len({len(row) for _, row in plain}) == 1 else rows
     return rows
 
 
-def workbook_rows(data: bytes) -> Iterator[list[Row]]:
-    """The rows of each worksheet, with cells written as a CSV file would have them."""
+def is_workbook(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) in (b"PK\3\4", b"\xd0\xcf\x11\xe0")
+
+
+def worksheets(path: Path) -> Iterator[tuple[str, list[Row]]]:
+    """The name and rows of each one that has any, with cells written as a CSV file would have them."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        if zipfile.is_zipfile(path):
+            check_expansion(path)
+        with path.open("rb") as file:
+            book = CalamineWorkbook.from_filelike(file, load_merged_cells=True)
         for name in book.sheet_names:
-            cells = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            rows = [(line, list(map(_written, row))) for line, row in enumerate(cells, start=1)]
-            yield [(line, row) for line, row in rows if any(row)]
-    except CalamineError as error:
+            sheet = book.get_sheet_by_name(name)
+            cells = sheet.to_python(skip_empty_area=False)
+            # A cell that is merged down over several rows holds for each of them.
+            for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+                for row in cells[top + 1 : bottom + 1]:
+                    row[column : column + 1] = cells[top][column : column + 1]
+            if rows := [(line, row) for line, row in enumerate(([*map(_written, r)] for r in cells), 1) if any(row)]:
+                yield name, rows
+    except (CalamineError, zipfile.BadZipFile) as error:
         raise Malformed(f"this workbook cannot be read ({error}). Save it again, with no password.") from error
 
 
 def _written(value: object) -> str:
+    if isinstance(value, str):
+        return value.replace("\r\n", "\n").strip()
     if isinstance(value, float):
         return f"{value:.15g}"
-    return str(value.date() if isinstance(value, datetime) and value.time() == time() else value).strip()
+    return str(value.date() if isinstance(value, datetime) and value.time() == time() else value)
 
 
 def padded(rows: list[Row]) -> list[Row]:
@@ -72,40 +107,58 @@ def split_at(rows: list[Row], place: int, least_width: int = 0) -> tuple[list[st
                 " separator in it.",
                 line,
             )
-    return header, [(line, row) for line, row in body if row != header]
+    # Sheets that were pasted together repeat their header.
+    return header, [(line, row) for line, row in body if width == 1 or row != header]
 
 
 def best_separator(text: str) -> str:
-    """The one that cuts the most of the first rows into the same number of cells, two or more."""
+    """The one that cuts most of the first rows alike. With none, each line is one cell."""
 
-    def merit(separator: str) -> tuple[int, int]:
-        csv.field_size_limit(2**31 - 1)
-        rows = csv.reader(io.StringIO(text[:2_000_000]), delimiter=separator)
-        widths = [len(row) for _, row in zip(range(50), filter(any, rows), strict=False)]
-        # Commas in running text can be regular, but then the header lacks them.
-        return max(
-            ((n, width) for width, n in Counter(widths).items() if width > 1 and width in widths[:5]), default=(0, 0)
-        )
+    def merit(separator: str) -> int:
+        rows = islice(filter(any, _reader(text[:2_000_000], separator, strict=False)), 50)
+        # Commas in running text can be regular, but then a header lacks them.
+        cells = [(len(row), max(map(len, row)) < 60 and not row[-1].endswith((".", "!", "?"))) for row in rows]
+        headers = [width for width, could_be_header in cells[:5] if could_be_header and width > 1]
+        times = Counter(width for width, _ in cells)
+        best = max((times[width] for width in headers), default=0)
+        # A single heading above commas that come and go is a list, not a title.
+        return 0 if cells and cells[0][0] == 1 and separator == "," and (times[1] > 1 and cells[-1][0] == 1) else best
 
-    return max("\t;,|", key=merit)
+    separator = max(SEPARATORS, key=merit)
+    return separator if merit(separator) else "\t" if "\t" in text else "\x1f"
 
 
-def table_of(rows: list[Row]) -> tuple[list[str], list[Row]]:
-    """The header is the first row that is about as full as any. A title above it fills fewer cells."""
-    if len(rows) < 2:
-        raise Malformed("a table needs a row of headings and at least one row below it.")
+def _table(rows: list[Row], separator: str, name: str = "") -> Table:
+    """The header is the first row with two cells or more, unless it is a title with a gap or fuller rows below."""
     rows = padded(rows)
     filled = [sum(map(bool, row)) for _, row in rows[:20]]
-    return split_at(rows, next(place for place, count in enumerate(filled) if count > max(filled) / 2))
+    place = next(
+        place
+        for place, count in enumerate(filled)
+        if count > max(filled) / 2 or (count > 1 and place + 1 < len(rows) and rows[place + 1][0] == rows[place][0] + 1)
+    )
+    header, body = split_at(rows, place)
+    return Table(header, body, separator, name)
 
 
-def read_table(path: Path, encoding: str | None = None) -> tuple[str, list[str], list[Row]]:
-    """The separator, header and rows of a CSV file or of a workbook's first sheet."""
-    if path.suffix.lower() in WORKBOOKS:
-        return ",", *table_of(next(filter(None, workbook_rows(path.read_bytes())), []))
-    text, _ = decode(path, encoding)
-    separator = best_separator(text)
-    return separator, *table_of(separated_rows(text, separator))
+def tables_in(path: Path, text: Callable[[], str]) -> Iterator[Table]:
+    """Each worksheet of a workbook; or the one table of separated text, which the function gives."""
+    if is_workbook(path):
+        yield from (_table(rows, ",", name) for name, rows in worksheets(path))
+    else:
+        whole = text()
+        separator = best_separator(whole)
+        if rows := separated_rows(whole, separator):
+            yield _table(rows, separator)
+
+
+def first_table(path: Path, encoding: str | None = None) -> Table:
+    if path.suffix.lower() == ".parquet":
+        raise Malformed(f"Parquet needs no import. In SQL, write: FROM '{path}'")
+    table = next(tables_in(path, lambda: decode(path, encoding)[0]), None)
+    if not table or not table.rows:
+        raise Malformed("a table needs a row of headings and at least one row below it.")
+    return table
 
 
 def without_guard(cell: str) -> str:

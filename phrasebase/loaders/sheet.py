@@ -5,13 +5,13 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from phrasebase.errors import PhrasebaseError, some_of
 from phrasebase.loaders.columns import Ambiguous, Column, column_name, doubt, typed_column, unused_name
 from phrasebase.loaders.decoding import decode
 from phrasebase.loaders.document import Malformed
-from phrasebase.loaders.grid import SEPARATORS, Row, padded, separated_rows, split_at
+from phrasebase.loaders.grid import Row, is_workbook, padded, separated_rows, split_at, worksheets
+from phrasebase.loaders.source import SourceFile
 
 KEY_HEADING = re.compile(r"file|path|doc|text|^id$|^$", re.IGNORECASE)
 
@@ -19,7 +19,15 @@ KEY_HEADING = re.compile(r"file|path|doc|text|^id$|^$", re.IGNORECASE)
 @dataclass(frozen=True)
 class Sheet:
     columns: list[Column]  # With one value for each document.
+    described: list[bool]  # Whether each document has a row.
     notes: list[str]
+    name: str = ""
+    missing: Sequence[int] = ()  # The places of the documents that should have one, and do not.
+
+    def gaps(self, names: Sequence[str], first: int) -> list[str]:
+        """A note on those, from the first that is new."""
+        bare = [names[place] for place in self.missing if place >= first]
+        return [f"Documents with no row in {self.name}: {some_of(bare)}."] if bare else []
 
 
 class Index:
@@ -68,20 +76,32 @@ def _endings(path: str) -> list[str]:
     return ["/".join(parts[start:]) for start in range(len(parts))]
 
 
-def read_sheet(path: Path, documents: Sequence[tuple[str, str] | None], encoding: str | None = None) -> Sheet:
+def read_sheet(file: SourceFile, documents: Sequence[tuple[str, str] | None], encoding: str | None = None) -> Sheet:
     """Match a sheet's rows to documents: pairs of name and file, or None for those that it is not about."""
     try:
-        return _read(path, Index(documents), encoding)
+        return _read(file, Index(documents), encoding)
     except Malformed as error:
-        raise PhrasebaseError(error.in_file(path)) from error
+        raise PhrasebaseError(error.in_file(file.label)) from error
+    except Ambiguous as error:
+        raise PhrasebaseError(f"{file.label}: {error}") from error
 
 
-def _read(path: Path, index: Index, encoding: str | None) -> Sheet:
-    # Texts in a legacy encoding often come with a sheet in Unicode.
-    text, encoding = decode(path, among=encoding and ("utf-8", "utf-8-sig", "utf-16", encoding))
-    if path.name == "cats.txt":  # NLTK's layout: a name, a space and a category, with no header.
-        text = "\tgenre\n" + re.sub(r"(?m)^(\S+) +", r"\1\t", text)
-    separator, rows, key = _best_reading(text, index)
+def _read(file: SourceFile, index: Index, encoding: str | None) -> Sheet:
+    name, faults = file.name.rpartition("/")[2], []
+    if file.path.is_file() and is_workbook(file.path):
+        grids, encoding = [(",", padded(rows)) for _, rows in worksheets(file.path)], "utf-8"
+    else:
+        # Texts in a legacy encoding often come with a sheet in Unicode.
+        text, encoding = decode(file.path, among=encoding and ("utf-8", "utf-8-sig", "utf-16", encoding))
+        if name == "cats.txt":  # NLTK's layout: a name, a space and a category, with no header.
+            text = "\tgenre\n" + re.sub(r"(?m)^(\S+) +", r"\1\t", text)
+        grids = []
+        for separator in ",;\t|":
+            try:
+                grids.append((separator, padded(separated_rows(text, separator))))
+            except Malformed as fault:
+                faults.append(fault)
+    separator, rows, key = _best_reading(grids, index, faults)
     header, body = _split_at_header(rows, key, index)
     row_of = _match(body, key, index)
     columns: list[Column] = []
@@ -90,39 +110,31 @@ def _read(path: Path, index: Index, encoding: str | None) -> Sheet:
         cells = ["" if row is None else body[row][1][place] for row in row_of]
         if not heading and (place == key or not any(cells)):
             continue
-        try:
-            column = (
-                Column(column_name(heading), "VARCHAR", [cell or None for cell in cells])
-                if place == key
-                else typed_column(heading, cells, separator)
-            )
-        except Ambiguous as error:
-            raise Malformed(f'in the column "{heading}", {error}.') from error
-        name = unused_name(column.name, [other.name for other in columns], "other_")
-        columns.append(replace(column, name=name))
+        column = (
+            Column(column_name(heading), "VARCHAR", [cell or None for cell in cells])
+            if place == key
+            else typed_column(heading, cells, separator)
+        )
+        columns.append(replace(column, name=unused_name(column.name, [other.name for other in columns], "other_")))
     used = set(row_of)
     spare = [row[key] or f"line {line}" for place, (line, row) in enumerate(body) if place not in used]
-    bare = index.names(place for place, row in enumerate(row_of) if row is None)
     notes = [
-        f"Metadata read from {path}"
+        f"Metadata read from {file.label}"
         + (f", by its column {header[key]}" if header[key] else "")
         + ("." if encoding == "utf-8" else f", as {encoding}."),
         *filter(None, map(doubt, columns)),
     ]
-    notes += [f"Rows of {path.name} that name no document: {some_of(spare)}."] if spare else []
-    notes += [f"Documents with no row in {path.name}: {some_of(bare)}."] if bare else []
-    return Sheet(columns, notes)
+    notes += [f"Rows of {name} that name no document: {some_of(spare)}."] if spare else []
+    missing = [place for place, row in enumerate(row_of) if row is None and index.documents[place]]
+    return Sheet(columns, [row is not None for row in row_of], notes, name, missing)
 
 
-def _best_reading(text: str, index: Index) -> tuple[str, list[Row], int]:
-    """The separator, rows and key column that name the most documents."""
-    readings, faults = [], []
-    for separator in SEPARATORS:
-        try:
-            rows = padded(separated_rows(text, separator))
-        except Malformed as fault:
-            faults.append(fault)
-            continue
+def _best_reading(
+    grids: list[tuple[str, list[Row]]], index: Index, faults: list[Malformed]
+) -> tuple[str, list[Row], int]:
+    """The separator or worksheet, and the key column, that name the most documents."""
+    readings = []
+    for separator, rows in grids:
         for key in range(len(rows[0][1]) if rows and len(rows[0][1]) > 1 else 0):
             named = {line: found for line, row in rows if row[key] and (found := index.find(row[key]))}
             if named:

@@ -1,14 +1,28 @@
 """Raw text, and text that is already split into sentences and tokens."""
 
+import re
 from collections.abc import Iterator
 
 from phrasebase.loaders.document import Document, Syntax
+from phrasebase.loaders.source import Source
 from phrasebase.loaders.tokeniser import split_sentences
 
 
-def read_text(text: str, language: str) -> Iterator[Document]:
-    yield Document(split_sentences(text, language), Syntax.RAW)
+def read_text(source: Source) -> Iterator[Document]:
+    for line, block in source.blocks("\n\n"):
+        yield Document(split_sentences(block, source.choices.language) + "\n", Syntax.RAW, continues=line > 1)
 
 
-def read_lines(text: str, language: str) -> Iterator[Document]:
-    yield Document(text, Syntax.TOKENS)
+def looks_like_lines(source: Source) -> bool:
+    """Most lines end in a stop that stands alone, and hardly a comma touches its word."""
+    lines = source.head_lines(200)
+    ended = sum(bool(re.search(r""" [.!?]( ["'”’)]+)?$""", line.rstrip()[-9:])) for line in lines)
+    if ended <= 0.6 * len(lines) or len(lines) < 3:
+        return False
+    sample = "\n".join(lines)
+    return len(re.findall(r"[^\W\d]{4}[.,](?!\S)", sample)) < 0.05 * len(re.findall(r" [.,](?!\S)", sample))
+
+
+def read_lines(source: Source) -> Iterator[Document]:
+    for line, block in source.blocks():
+        yield Document(block, Syntax.TOKENS, continues=line > 1)

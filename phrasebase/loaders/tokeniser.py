@@ -10,10 +10,7 @@ import re
 import regex
 
 from phrasebase.errors import PhrasebaseError
-from phrasebase.loaders.document import Syntax
-
-# Keeps the end of a line from counting as a space, since Chinese has none between sentences.
-GLUE = "\x1f"
+from phrasebase.loaders.document import GLUE, Syntax
 
 # Read as plain spaces: all other white space, control characters and the zero-width space.
 OTHER_SPACES = r"[\x01-\x1E\x7F-\x9F\pZ\x{200B}]"
@@ -35,6 +32,13 @@ ABBREVIATIONS = {
 
 # Languages that write "3. Oktober". The stop is a mark there, but ends no sentence.
 DOTTED_ORDINALS = {"cs", "da", "de", "et", "fi", "hr", "hu", "nb", "no", "pl", "sk", "sl", "sr", "tr"}
+
+# Words that lose their vowel before the next, and are tokens of their own: l'homme is l' and homme.
+ELIDED = {
+    "fr": "[cdjlmnst]|(?:jus|lors|puis|quoi)?qu",
+    "it": "[cdlmnstv]|un|(?:a|da|de|ne|su|co|que|be)ll|quest|tutt|senz|anch|dov|com|cos|nessun",
+    "ca": "[dlmnst]",
+}
 
 LETTER = r"[^\PL\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ]"
 # A number may have . and , inside; a word may have invisible joiners, but not begin with one.
@@ -67,6 +71,7 @@ def token_pattern(syntax: Syntax, language: str) -> str:
     kinds = [
         rf"(?:{CASED}\.){{2,}}|(?i:ph\.d\.)",
         rf"(?:{_abbreviations(language)}|{INITIAL})\.",
+        *([f"(?i:{ELIDED[language]})['’]"] if language in ELIDED else []),
         WORD,
         # With no dictionary, each Han or hiragana character is a word, and so is a run of katakana.
         r"[ァ-ヺーｦ-ﾟ\x{3099}\x{309A}]{1,24}",
@@ -84,9 +89,10 @@ def _sentence_end(language: str) -> regex.Pattern[str]:
     gap = r"[^\S\n]+"
     if language in DOTTED_ORDINALS:
         abbreviation += rf"|{start}(?<![.,])\d{{1,2}}\."
+    question = ";;" if language == "el" else ""
     return regex.compile(
         # Starting with one plain class of characters lets the engine skim the text between them.
-        r"[.!?…।॥؟۔։።。！？](?:"
+        rf"[.!?…।॥؟۔։።。！？{question}](?:"
         r"(?<=[。！？])[。！？]*+[」』）”’]*+(?![とっ])[^\S\n]*+"
         rf"|(?<!{abbreviation}|[.!?…]{{2}})(?:"
         # A lone stop ends a sentence even in text without capitals, but not in "No. 5" or ". . ."
@@ -102,4 +108,5 @@ def split_sentences(text: str, language: str) -> str:
     """Raw text with one sentence a line and a blank line between paragraphs."""
     paragraphs = re.split(r"\n(?:[^\S\n]*\n)+", text.replace(GLUE, " ").replace("\u2029", "\n\n"))
     unwrapped = "\n\n".join(paragraph.replace("\n", " ") for paragraph in paragraphs)
+    # The glue keeps the end of a line from counting as a space, since Chinese has none between sentences.
     return _sentence_end(language).sub(rf"\g<0>{GLUE}\n", unwrapped)

@@ -70,7 +70,9 @@ def write_kfngram(stream: Stream, file: TextIO) -> None:
     if "frequency" not in stream.columns[1:]:
         raise PhrasebaseError("kfNgram's layout needs an item and its frequency. Choose another format.")
     count = list(stream.columns).index("frequency")
-    file.writelines(f"{row[0]}\t{row[count]}\n" for row in chain.from_iterable(stream.batches))
+    first = count - 1 if "bundle" in stream.columns else 0  # A bundle comes after its group.
+    for row in chain.from_iterable(stream.batches):
+        file.write(f"{' '.join('?' if cell is None else str(cell) for cell in row[first:count])}\t{row[count]}\n")
 
 
 def write_worksheet(stream: Stream, file: TextIO) -> None:
@@ -80,7 +82,8 @@ def write_worksheet(stream: Stream, file: TextIO) -> None:
     rows = list(chain.from_iterable(stream.batches))
     # In lower case where the corpus has both, so that a capital gives no gap away.
     choices = {answer.lower(): answer for answer in sorted(row[2] for row in rows)}
-    file.write(f"Fill each gap with one of: {', '.join(choices[key] for key in sorted(choices))}\n\n")
+    bank = ", ".join(choices[key] for key in sorted(choices))
+    file.write(f"Fill each gap with one of: {bank}\n\n" if len(choices) > 1 else "One answer fills all the gaps.\n\n")
     file.writelines(f"{number}. {sentence}\n\n" for number, sentence, *_ in rows)
     file.write("\fKey\n\n")
     file.writelines(f"{number}. {answer}\n" for number, _, answer, *_ in rows)

@@ -1,5 +1,6 @@
 """Ranked bars, a value against its rank, and a grid of items by groups."""
 
+import math
 from itertools import takewhile
 
 from matplotlib.figure import Figure
@@ -20,6 +21,8 @@ def _columns(subject: Subject) -> tuple[list[str], str]:
         names = list(takewhile(lambda name: name not in numeric, columns)) or [columns[0]]
         names = [name for name in names if name != "subcorpus"] or names
     wanted = [*str(subject.options.get("order_by")).lower().split()[:1], subject.value, *numeric]
+    if subject.value in columns and subject.value not in numeric:
+        raise PhrasebaseError(f"There is nothing to draw: {subject.value} is empty in every row.")
     value = next((name for name in wanted if name in numeric and name not in names), None)
     if value is None:
         raise PhrasebaseError("A picture needs a column that names the rows, and then a column of numbers.")
@@ -35,6 +38,8 @@ def ranked(figure: Figure, subject: Subject) -> None:
         first, second = (label(subject.options[f"search_{side}"] or "the rest") for side in "ab")
         meaning += f": above 0 for {first}, below for {second}"
     axes = figure.subplots()
+    if not any(map(math.isfinite, values)):
+        raise PhrasebaseError(f"There is nothing to draw: {column} is never a finite number.")
     if len(values) <= MOST_BARS:
         figure.set_figheight(1.3 + 0.21 * len(values))
         drawn = axes.barh(range(len(values)), values, color=[ORANGE if value < 0 else BLUE for value in values])
@@ -42,7 +47,9 @@ def ranked(figure: Figure, subject: Subject) -> None:
         axes.set_yticks(range(len(values)), subject.labels(names))
         axes.tick_params(axis="y", length=0)
         axes.margins(x=0.1)
-        axes.set(xlabel=meaning, ylim=(len(values) - 0.4, -0.6))
+        axes.set(
+            xlabel=meaning, ylabel=names[0] * (names[0] in subject.numeric_columns()), ylim=(len(values) - 0.4, -0.6)
+        )
     elif names[0] in subject.numeric_columns():
         axes.plot(subject.result[names[0]], values, ".", color=BLUE)
         axes.set(xlabel=names[0].replace("_", " "), ylabel=meaning)
@@ -51,7 +58,7 @@ def ranked(figure: Figure, subject: Subject) -> None:
             logarithmic(axes.yaxis)
     else:
         labels = subject.result[names[-1]]
-        order = sorted((row for row, value in enumerate(values) if value == value), key=lambda row: -values[row])
+        order = sorted((row for row, value in enumerate(values) if math.isfinite(value)), key=lambda row: -values[row])
         axes.plot(range(1, len(order) + 1), [values[row] for row in order], color=BLUE)
         for rank in (10**power for power in range(len(str(len(order))))):
             point = rank, values[order[rank - 1]]

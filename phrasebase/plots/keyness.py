@@ -1,5 +1,7 @@
 """Keyness against frequency."""
 
+from typing import Any
+
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
@@ -9,18 +11,25 @@ MOST_POINTS = 20_000
 MOST_LABELS = 60
 
 
+def is_up(row: dict[str, Any]) -> bool:
+    return bool(row["per_million"] > (row["reference_per_million"] or 0))
+
+
 def scatter(figure: Figure, subject: Subject) -> None:
     """The listed items stand out from the rest, and are named as far as there is room."""
     figure.set_figheight(5.5)
     axes = figure.subplots()
     others = subject.ask(direction="both", max_p=None, top=MOST_POINTS, order_by=None).to_dicts()
+    rest = "others" if len(others) < MOST_POINTS else f"the top {MOST_POINTS:,}"
+    # Where a zero is taken as 1/2 on a small side, Log Ratio can point the wrong way.
+    others = [row for row in others if is_up(row) == (row["log_ratio"] > 0)]
     listed = subject.result.to_dicts()
     for row in others + listed:
         row["point"] = row["frequency"] + (row["reference_frequency"] or 0), row["log_ratio"]
     for rows, name, look in [
-        (others, "others" if len(others) < MOST_POINTS else f"the top {MOST_POINTS:,}", (4, GREY, "o", 0.3)),
-        ([row for row in listed if row["log_likelihood"] >= 0], "commoner in the target", (22, BLUE, "^", 1)),
-        ([row for row in listed if row["log_likelihood"] < 0], "commoner in the reference", (22, ORANGE, "v", 1)),
+        (others, rest, (4, GREY, "o", 0.3)),
+        ([row for row in listed if is_up(row)], "commoner in the target", (22, BLUE, "^", 1)),
+        ([row for row in listed if not is_up(row)], "commoner in the reference", (22, ORANGE, "v", 1)),
     ]:
         if rows:
             size, colour, marker, alpha = look
@@ -49,3 +58,5 @@ def scatter(figure: Figure, subject: Subject) -> None:
                 break
         else:
             text.remove()
+    if (named := sum(bool(text.get_text()) for text in axes.texts)) < len(listed):
+        axes.text(1, 1, f"{named} of {len(listed):,} named", transform=axes.transAxes, ha="right", va="top", size=8)

@@ -30,8 +30,18 @@ def collocations(figure: Figure, subject: Subject) -> None:
     low, high = min((link[2] for link in links), default=0), max((link[2] for link in links), default=0)
     for start, end, score in links:
         width = 0.6 + 3 * (score - low) / (high - low or 1)
-        line = [places[start].real, places[end].real], [places[start].imag, places[end].imag]
-        axes.plot(*line, color=BLUE if start == node else GREY, linewidth=width, alpha=0.7)
+        # Other links go round the centre, so that none can be taken for the node's.
+        (near, angle), (far, goal) = cmath.polar(places[start]), cmath.polar(places[end])
+        turn = math.remainder(goal - angle, math.tau)
+        bend = 0 if start == node or abs(turn) < 0.4 else -0.06 - 0.08 * abs(turn)
+        way = [
+            cmath.rect(near + (far - near) * t + bend * math.sin(math.pi * t), angle + turn * t)
+            if bend
+            else places[start] + (places[end] - places[start]) * t
+            for t in (step / 30 for step in range(31))
+        ]
+        colour = BLUE if start == node else GREY
+        axes.plot([p.real for p in way], [p.imag for p in way], color=colour, linewidth=width, alpha=0.7)
     for word, place in places.items():
         if word == node or word in first:
             box = {"boxstyle": "round", "facecolor": "white", "edgecolor": ORANGE if word == node else BLUE}

@@ -1,7 +1,8 @@
 """Rates by group or over time, with their intervals; and hits across documents."""
 
 from datetime import date
-from itertools import accumulate, cycle
+from itertools import accumulate, cycle, pairwise
+from math import nan
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -14,29 +15,45 @@ from phrasebase.plots.subject import BLUE, GREY, ORANGE, Subject, label
 from phrasebase.result import Result
 
 RATE = "per million words, with 95% intervals"
-LINES = [(BLUE, "o"), (ORANGE, "s"), ("#009E73", "^"), ("#CC79A7", "D"), ("#E69F00", "v"), ("black", "x")]
+LINES = [
+    (BLUE, "o"),
+    (ORANGE, "s"),
+    ("#009E73", "^"),
+    ("#CC79A7", "D"),
+    ("#E69F00", "v"),
+    ("black", "x"),
+    ("#56B4E9", "P"),
+    (GREY, "*"),
+]
 MOST_PANELS = 8
 
 
 def rates(figure: Figure, subject: Subject) -> None:
     if not subject.options.get("by"):
-        _strip(figure.subplots(), subject.ask(top=0, order_by=None), subject.options["search"])
+        across_documents(figure, subject)
         return
-    first, *others = subject.result.columns[: len(subject.options["by"].replace(",", " ").split())]
+    first, *others = subject.result.columns[: subject.result.columns.index("frequency")]
     rows = [row for row in subject.result.to_dicts() if row["words"]]
     lines: dict[str, list[dict[str, Any]]] = {}
     for row in rows:
         if is_number(row[first]) or isinstance(row[first], date):
             lines.setdefault(label(*(row[name] for name in others)), []).append(row)
     if (len(lines) > len(LINES)) if lines else (len(rows) > MOST_BARS):
-        raise PhrasebaseError("That makes too many groups to read. Choose other columns, or a subcorpus.")
-    axes = figure.subplots()
+        raise PhrasebaseError(
+            f"A picture can show {len(LINES)} lines or {MOST_BARS} groups. Choose other columns, or a subcorpus."
+        )
+    axes, step = figure.subplots(), subject.options.get("bin")
     for (name, line), (colour, marker) in zip(lines.items(), cycle(LINES)):
-        x, y, low, high = zip(*sorted((row[first], *_interval(row)) for row in line), strict=True)
+        points = sorted((row[first], *_interval(row)) for row in line)
+        # A line breaks off where a step has no text.
+        gaps = [(a[0] + step, nan, nan, nan) for a, b in pairwise(points) if step and b[0] - a[0] > step]
+        x, y, low, high = zip(*sorted(points + gaps), strict=True)
+        axes.vlines(x, low, high, color=colour, alpha=0.3, linewidth=0.8)
         axes.plot(x, y, color=colour, marker=marker, markersize=4 if len(x) < 60 else 0, label=name)
         axes.fill_between(x, low, high, color=colour, alpha=0.18, linewidth=0)
     if lines:
-        step = subject.options.get("bin")
+        if all(isinstance(row[first], int | None) for row in rows):
+            axes.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
         axes.set(xlabel=f"{first}, from the start of each step of {step}" if step else first, ylabel=RATE, ylim=0)
         if others:
             axes.legend(title=", ".join(others))
@@ -57,12 +74,16 @@ def _interval(row: dict[str, Any]) -> tuple[float, float, float]:
 def across_documents(figure: Figure, subject: Subject) -> None:
     """A strip for the search, or for each of the first items that it found."""
     is_each = subject.options.get("each")
-    searches = subject.result["item"][:MOST_PANELS] if is_each else [subject.options["search"]]
+    searches = list(dict.fromkeys(subject.result["item"]))[:MOST_PANELS] if is_each else [subject.options["search"]]
     figure.set_figheight(1.2 + 1.5 * len(searches))
     panels = figure.subplots(len(searches), sharex=True, squeeze=False)[:, 0]
     for axes, search in zip(panels, searches, strict=True):
         exactly = {"literal": True, "search_by": subject.options.get("attribute")} if is_each else {}
-        _strip(axes, subject.ask("distribution", search=search, top=0, order_by=None, **exactly), search)
+        _strip(
+            axes,
+            subject.ask("distribution", search=search, by=None, each=False, top=0, order_by=None, **exactly),
+            search,
+        )
         axes.label_outer()
 
 

@@ -44,7 +44,7 @@ def title(name: str, options: Mapping[str, object]) -> str:
     given = [
         key.replace("_", " ") + f": {value}" * (value is not True) for key, value in options.items() if key != "top"
     ]
-    return textwrap.fill("; ".join([name, *given]), 95, max_lines=3)
+    return textwrap.fill(name.capitalize() + f" ({'; '.join(given)})" * bool(given), 95, max_lines=3)
 
 
 def style() -> dict[Any, Any]:

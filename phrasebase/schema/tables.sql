@@ -13,6 +13,7 @@ CREATE TABLE documents (
     source_file VARCHAR NOT NULL,
     source_format VARCHAR NOT NULL,
     source_encoding VARCHAR,
+    source_checksum VARCHAR NOT NULL,
     sentence_count BIGINT NOT NULL,
     token_count BIGINT NOT NULL,
     word_count BIGINT NOT NULL
@@ -44,6 +45,11 @@ CREATE TABLE dependencies (
     position BIGINT NOT NULL,
     head_position BIGINT,
     relation VARCHAR
+);
+
+CREATE TABLE trees (
+    sentence_id BIGINT NOT NULL,
+    tree VARCHAR NOT NULL
 );
 
 CREATE TABLE triples (

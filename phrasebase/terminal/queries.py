@@ -65,7 +65,10 @@ def _option(parameter: Parameter) -> inspect.Parameter:
 
 def _explanations(query: Query, options: Mapping[str, object]) -> Iterator[str]:
     """What may have made a result empty."""
-    floor, typed = options.get("min_frequency"), " ".join(v for v in options.values() if isinstance(v, str))
+    floor, typed = (
+        options.get("min_frequency"),
+        " ".join(v for k, v in options.items() if isinstance(v, str) and k not in ("within", "against", "text")),
+    )
     if isinstance(floor, int) and floor > 1:
         yield f"Only items that occur {floor} times or more are listed; see --min-frequency."
     if query.needs == "tags" or options.get("tags") or re.search(r"\btag\b", typed):
@@ -98,7 +101,7 @@ def command_for(query: Query, name: str) -> Callable[..., None]:
         show_sql: ShowSql = False,
         **options: object,
     ) -> None:
-        with opened(db, output) as corpus:
+        with opened(db, output, inputs=[name, *options.values()]) as corpus:
             if show_sql:
                 sql = corpus.query_sql(name, order_by=order_by, **options)
                 if f"table:{references.TABLE}" in sql:
@@ -112,6 +115,8 @@ def command_for(query: Query, name: str) -> Callable[..., None]:
                     return
             stream = corpus.stream_query(name, with_methods=methods or output is not None, order_by=order_by, **options)
             rows = show(stream, format, output, query.footnotes, () if order_by else query.brief)
+        for remark in () if methods else stream.notes:
+            note(remark)
         for label, text in stream.methods if methods else ():
             note(f"{label}: {text}")
         if rows == 0:

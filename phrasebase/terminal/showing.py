@@ -1,6 +1,7 @@
 """Results go to standard output or a file; progress and notes go to standard error."""
 
 import errno
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -18,10 +19,12 @@ def note(message: str) -> None:
 
 
 @contextmanager
-def opened(db: Path, output: Path | None, *, write: bool = False) -> Iterator[Corpus]:
+def opened(db: Path, output: Path | None, *, write: bool = False, inputs: Sequence[object] = ()) -> Iterator[Corpus]:
     """The corpus, once it is clear that the output would replace nothing that it is made of."""
     with Corpus(db, write=write) as corpus:
         if output and output.exists():
+            if any(isinstance(i, str) and os.path.isfile(i) and output.samefile(i) for i in inputs):  # noqa: PTH113
+                raise PhrasebaseError(f"{output} is read by this command. Write the result under another name.")
             sources = (
                 corpus.settings["sheets"] + corpus.sql("SELECT DISTINCT source_file FROM documents")["source_file"]
             )
@@ -88,13 +91,3 @@ def progress_bar() -> Iterator[Callable[[str, float], None] | None]:
         yield lambda doing, done: bar.update(
             task, description=f"{doing:<28}", completed=max(done, bar.tasks[0].completed)
         )
-
-
-def summarise_build(corpus: Corpus, seconds: float) -> None:
-    facts = corpus.info().rows
-    sizes = ", ".join(f"{int(value):,} {item}" for section, item, value in facts if section == "size")
-    note(f"Built {corpus.path} in {seconds:.1f} s: {sizes}.")
-    for message in corpus.notes:
-        note(message)
-    if columns := [f"{item} ({value.split(':')[0]})" for section, item, value in facts if section == "metadata"]:
-        note(f"Metadata for --within: {', '.join(columns)}.")

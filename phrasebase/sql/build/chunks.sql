@@ -2,8 +2,8 @@
 -- chunk is tokenised once, and the running text becomes lists of chunk ids.
 
 CREATE OR REPLACE TABLE scratch.lines AS
-SELECT document_id, generate_subscripts(lines, 1) AS line, unnest(lines) AS text
-FROM (SELECT document_id, string_split(text, chr(10)) AS lines FROM scratch.texts WHERE syntax = $syntax);
+SELECT document_id, lines_before + generate_subscripts(lines, 1) AS line, unnest(lines) AS text
+FROM (SELECT *, string_split(text, chr(10)) AS lines FROM scratch.texts WHERE syntax_id = $syntax_id);
 
 CREATE OR REPLACE TABLE scratch.chunks AS
 SELECT chunk, count(*) AS frequency
@@ -52,20 +52,30 @@ tagged AS (
         coalesce(token[:-length(tag) - 2], token) AS form
     FROM tokens
 ),
-annotated AS (
+fields AS (
+    SELECT *, list_transform(string_split(replace(token, chr(30), ' '), chr(9)), lambda field: nullif(trim(field), '')) AS cells
+    FROM tokens
+),
+named AS (
     SELECT
         chunk_id,
         place,
         frequency,
-        fields[1] AS form,
-        nullif(fields[2], '') AS lemma,
-        nullif(fields[3], '') AS tag,
-        nullif(fields[4], '') AS upos,
-        nullif(fields[5], '') AS features,
-        nullif(fields[6], '')[2:] AS contraction,
-        fields[7] <> '' AS space_after,
-        nullif(fields[8], '')::INTEGER AS head_offset,
-        nullif(fields[9], '') AS relation
-    FROM (SELECT *, string_split(replace(token, chr(30), ' '), chr(9)) AS fields FROM tokens)
+        token <> piece AS space_after,
+        cells[list_position($columns, 'word')] AS form,
+        -- The Sketch Engine's lempos is a lemma, a hyphen and a letter.
+        coalesce(cells[list_position($columns, 'lemma')], regexp_replace(cells[list_position($columns, 'lempos')], '-.$', '')) AS lemma,
+        cells[list_position($columns, 'upos')] AS upos,
+        coalesce(cells[list_position($columns, 'tag')], cells[list_position($columns, 'upos')]) AS tag,
+        nullif(cells[list_position($columns, 'features')], '_') AS features,
+        cells[list_position($columns, 'contraction')][2:] AS contraction,
+        cells[list_position($columns, 'head_offset')]::INTEGER AS head_offset,
+        cells[list_position($columns, 'relation')] AS relation
+    FROM fields
+),
+annotated AS (
+    SELECT * REPLACE (if(lemma IN ('_', '<unknown>', '@card@', '@ord@', '__UNDEF__') AND lemma <> form, NULL, lemma) AS lemma)
+    FROM named
+    WHERE form IS NOT NULL
 )
 FROM query_table(CASE WHEN $syntax = 'columns' THEN 'annotated' WHEN $syntax IN ('/', '_') THEN 'tagged' ELSE 'untagged' END);

@@ -1,7 +1,7 @@
 -- From chunks to the lexicon and the packed sentences.
 
 DROP TABLE scratch.texts;
-DROP TABLE scratch.lines;
+DROP TABLE IF EXISTS scratch.lines;
 DROP TABLE scratch.chunks;
 DROP TYPE memory.known_chunk;
 

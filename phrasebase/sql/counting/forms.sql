@@ -11,11 +11,11 @@ regexp_replace(
     'g'
 );
 
--- Soft hyphens and direction marks go, unless they are all there is.
+-- Soft hyphens, Arabic lengthening strokes and direction marks go, unless they are all there is.
 CREATE MACRO without_invisibles(text) AS
 regexp_replace(
     text,
-    replace('[_]+([^_])[_]*|([^_])[_]+', '_', '\xAD\x{200E}\x{200F}\x{202A}-\x{202E}\x{2060}-\x{2069}\x{FEFF}'),
+    replace('[_]+([^_])[_]*|([^_])[_]+', '_', '\xAD\x{640}\x{200E}\x{200F}\x{202A}-\x{202E}\x{2060}-\x{2069}\x{FEFF}'),
     '\1\2',
     'g'
 );
@@ -37,3 +37,11 @@ if(case_sensitive, normalise(text), nfc_normalize(lower_case(normalise(text))));
 
 CREATE MACRO running_text(forms, spaces) AS
 rtrim(array_to_string(list_transform(list_zip(forms, spaces), lambda token: token[1] || if(token[2], ' ', '')), ''));
+
+-- Text that came tokenised has a space after every token. This closes up its marks and clitics for a learner's eyes.
+CREATE MACRO tidy(text, spaces) AS
+if(
+    list_bool_and(spaces),
+    regexp_replace(replace(replace(replace(text, '? ?', '?'), '! !', '!'), '; ;', ';'), ' ([.,;:!?]|n''t\b|''(?:s|m|d|re|ve|ll)\b)', '\1', 'g'),
+    text
+);

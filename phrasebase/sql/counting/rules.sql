@@ -44,11 +44,13 @@ FROM packed.sentences
 WHERE sentence_id IN (SELECT sentence_id FROM chosen JOIN coverage USING (document_id) WHERE NOT is_whole);
 
 -- N: the number of words, marks included where they are kept.
+CREATE MACRO size_of(token_count, word_count, rules) AS if(rules['punctuation'] = 'keep', token_count, word_count);
+
 CREATE MACRO corpus_size(rules) AS (
     WITH whole AS (FROM main.documents),
     part AS (FROM subcorpus(rules['within']))
     SELECT coalesce(
-        sum(if(rules['punctuation'] = 'keep', token_count, word_count))::BIGINT,
+        sum(size_of(token_count, word_count, rules))::BIGINT,
         error('The subcorpus is empty: no text meets the condition ' || coalesce(rules['within'], 'true'))
     )
     FROM query_table(if(rules['within'] IS NULL, 'whole', 'part'))

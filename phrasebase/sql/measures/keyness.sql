@@ -22,5 +22,8 @@ CREATE MACRO simple_maths(a, p, b, q, added := 1) AS finite((per_million(a, p) +
 CREATE MACRO reach(frequency, documents, document_count) AS
 coalesce(least(1, finite(documents / (document_count * (1 - pow(1 - 1 / document_count, frequency))))), 1);
 
+-- Unlike least, it leaves NULL alone.
+CREATE MACRO at_most_one(p) AS if(p > 1, 1, p);
+
 -- False in the file, and true where the Python functions are registered.
 CREATE MACRO has_python_functions() AS false;

@@ -5,7 +5,7 @@ examples = [
     'bundles DB --min-per-million 40 --min-share 0.1',
     'bundles DB --by delivery --only unique --top 5',
 ]
-if_empty = "A bundle must also reach --min-per-million, and occur in --min-documents documents of one group."
+if_empty = "A bundle must also reach --min-per-million, and occur in --min-documents documents of one group. A group with fewer documents has no bundles, and so shares none."
 top_is_no_limit_with = "by"
 
 [parameters.by]
@@ -45,7 +45,7 @@ help = "How many rows to give for each group; 0 gives all."
 
 [parameters.labels]
 derived = true
-otherwise = "(SELECT list(label ORDER BY grouping) FROM group_labels($by, $within) WHERE $side_by_side)"
+otherwise = "(SELECT list(label ORDER BY grouping) FROM group_labels($by, $rules) WHERE $side_by_side)"
 */
 WITH book AS MATERIALIZED (
     FROM codebook($rules)
@@ -54,8 +54,8 @@ by_metadata AS (
     FROM grouped_sentences($by, 'book', $rules)
 ),
 all_together AS (
-    SELECT *, {'subcorpus': coalesce($within, 'all')} AS grouping
-    FROM encoded_sentences('book', $rules)
+    SELECT * REPLACE ({'subcorpus': coalesce($within, 'all')} AS grouping)
+    FROM grouped_sentences('document_id', 'book', $rules)
 ),
 text AS MATERIALIZED (
     FROM query_table(CASE
@@ -68,13 +68,13 @@ groups AS MATERIALIZED (
     SELECT
         grouping,
         row_number() OVER (ORDER BY grouping) AS group_id,
-        sum(len([id FOR id IN w IF id IS DISTINCT FROM -1]))::BIGINT AS size,
+        sum(text.size)::BIGINT AS words,
         count(DISTINCT document_id) AS document_count,
         -- Rounding first keeps 0.1 * 30 from asking for a fourth document.
-        greatest($min_frequency, ceil(round($min_per_million * size / 1e6, 9))) AS least_frequency,
+        greatest($min_frequency, ceil(round($min_per_million * words / 1e6, 9))) AS least_frequency,
         greatest($min_documents, ceil(round($min_share * document_count, 9))) AS least_documents
     FROM text
-    WHERE list_max(w) > 0
+    WHERE text.size > 0
     GROUP BY grouping
 ),
 candidates AS MATERIALIZED (
@@ -110,7 +110,7 @@ counted AS (
 judged AS MATERIALIZED (
     SELECT
         *,
-        per_million(frequency, size) AS per_million,
+        per_million(frequency, words) AS per_million,
         frequency >= least_frequency AND documents >= least_documents AS is_bundle,
         count(*) FILTER (is_bundle) OVER (PARTITION BY word_ids) AS in_groups
     FROM counted
@@ -126,7 +126,7 @@ listed AS (
 ),
 group_by_group AS (
     SELECT
-        grouping.*,
+        grouping,
         bundle,
         frequency,
         per_million,
@@ -142,10 +142,13 @@ rates AS (
     FROM judged
     WHERE bundle IN (SELECT bundle FROM listed)
 ),
+in_rows AS (
+    FROM ungrouped('group_by_group')
+),
 bundle_by_bundle AS (
     FROM query('SELECT bundle, in_groups' || coalesce(
         columns_for($labels::VARCHAR[], 'per_million'),
         if($side_by_side, error('A macro cannot name its columns after the data. Use PIVOT on its rows instead.'), '')
     ) || ' FROM rates GROUP BY ALL ORDER BY in_groups DESC, steady_sum(per_million) DESC, bundle')
 )
-FROM query_table(if($side_by_side, 'bundle_by_bundle', 'group_by_group'))
+FROM query_table(if($side_by_side, 'bundle_by_bundle', 'in_rows'))

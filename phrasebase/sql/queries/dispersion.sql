@@ -6,9 +6,8 @@ examples = ['dispersion DB slavery', 'dispersion DB "the * of the" --each --orde
 [parameters.search_by]
 otherwise = "$attribute"
 
-[parameters.each]
-type = "flag"
-help = "Give a row for each different item that the search finds. With the search * that is every word."
+[parameters.by]
+help = "Metadata columns whose groups are the parts, with commas between them. By default each document is one."
 
 [parameters.min_frequency]
 default = 1
@@ -16,22 +15,24 @@ default = 1
 [parameters.label]
 derived = true
 otherwise = "$search"
-
-[parameters.window_rules]
-otherwise = "rules($within, $attribute, $case_sensitive, if($search_rules['punctuation'] = 'keep', 'keep', 'skip'))"
 */
 WITH found AS (
     FROM hits(if($literal, escaped($search), $search), $search_rules)
 ),
+in_parts AS MATERIALIZED (
+    SELECT sentence_id, dense_rank() OVER (ORDER BY grouping) AS part, size
+    FROM grouped_sizes($by, $item_rules)
+    WHERE size > 0
+),
 located AS MATERIALIZED (
-    SELECT document_id, place, if($each, item_ids, []) AS item_ids
-    FROM located_hits('found', $window_rules)
+    SELECT part, document_id, place, if($each, item_ids, []) AS item_ids
+    FROM located_hits('found', $item_rules)
+    JOIN in_parts USING (sentence_id)
 ),
 parts AS MATERIALIZED (
-    SELECT document_id, sum(if($window_rules['punctuation'] = 'keep', token_count, word_count))::BIGINT AS size
-    FROM subcorpus($within)
-    GROUP BY document_id
-    HAVING size > 0
+    SELECT part, sum(size)::BIGINT AS size
+    FROM in_parts
+    GROUP BY part
 ),
 whole AS (
     SELECT sum(size)::BIGINT AS total, count(*) AS part_count, min(size) AS smallest
@@ -40,16 +41,16 @@ whole AS (
 by_part AS (
     SELECT item_ids, size, count(*) AS hits, sum(count(*)) OVER (PARTITION BY item_ids)::BIGINT AS frequency
     FROM located
-    JOIN parts USING (document_id)
-    GROUP BY item_ids, document_id, size
+    JOIN parts USING (part)
+    GROUP BY item_ids, part, size
 ),
 spread AS (
-    -- Documents without a hit have no row here, and each formula allows for them.
+    -- Parts without a hit have no row here, and each formula allows for them.
     SELECT
         item_ids,
         frequency,
-        count(*) AS documents,
-        -- What some documents have too much, the others lack, so the excess is half the sum of all differences.
+        count(*) AS reached,
+        -- What some parts have too much, the others lack, so the excess is half the sum of all differences.
         sum(greatest(hits::HUGEINT * total - size::HUGEINT * frequency, 0)) / frequency / total AS dp,
         steady_sum(per_million(hits, size)) / part_count AS mean_rate,
         steady_sum(pow(per_million(hits, size), 2)) / part_count AS mean_square
@@ -61,21 +62,22 @@ gaps AS (
     -- The corpus is taken as a ring, so the first hit follows the last.
     SELECT
         item_ids,
+        document_id,
         place - coalesce(lag(place) OVER (PARTITION BY item_ids ORDER BY place), max(place) OVER (PARTITION BY item_ids) - total) AS gap,
         count(*) OVER (PARTITION BY item_ids) AS frequency,
         total
     FROM located, whole
 ),
 reduced AS (
-    SELECT item_ids, sum(least(gap::HUGEINT * frequency, total)) / total AS arf
+    SELECT item_ids, sum(least(gap::HUGEINT * frequency, total)) / total AS arf, count(DISTINCT document_id) AS documents
     FROM gaps
     GROUP BY item_ids, total
 )
 SELECT
-    if($each, spell_ngram([coalesce(id, 0) FOR id IN item_ids], (SELECT items FROM codebook($window_rules))), $label) AS item,
+    if($each, spell_hit(item_ids, (SELECT items FROM codebook($item_rules))), $label) AS item,
     frequency,
     documents,
-    documents / part_count AS range,
+    reached / part_count AS range,
     dp,
     finite(dp / (1 - smallest / total)) AS dp_norm,
     finite(1 - sqrt(greatest(mean_square - pow(mean_rate, 2), 0)) / mean_rate / sqrt(part_count - 1)) AS juilland_d,

@@ -1,7 +1,10 @@
 /*
 summary = "Count a search's hits by document or by metadata, with the zeros and the size of each group."
 plot = ["rates"]
-examples = ['distribution DB "free trade" --by "party, delivery"', 'distribution DB "men and women" --by year --bin 20']
+examples = [
+    'distribution DB "free trade" --by "party, delivery"',
+    'distribution DB "will|shall" --each --by year --bin 20',
+]
 
 [parameters.search_by]
 otherwise = "$attribute"
@@ -17,6 +20,10 @@ type = "integer"
 minimum = 1
 help = "Group the first column's numbers, or the years of its dates, in steps of this size."
 
+[parameters.min_frequency]
+default = 1
+help = "With --each, keep the items that occur at least this often in all."
+
 [parameters.top]
 default = 0
 
@@ -24,69 +31,80 @@ default = 0
 derived = true
 otherwise = "column_names(coalesce($by, 'document_id'))"
 */
-WITH found AS (
+WITH found AS MATERIALIZED (
     FROM hits(if($literal, escaped($search), $search), $search_rules)
 ),
-sentence_counts AS (
-    SELECT
-        sentence_id,
-        part.document_id AS counted_document,
-        if($search_rules['punctuation'] = 'keep', token_count, word_count) AS size,
-        coalesce(len(starts), 0) AS hits
-    FROM subcorpus($within) AS part
-    LEFT JOIN (SELECT sentence_id, starts FROM found) USING (sentence_id)
+together AS (
+    SELECT sentence_id, [0] AS item_ids, len(starts) AS hits
+    FROM found
+),
+apart AS (
+    SELECT sentence_id, item_ids, 1 AS hits
+    FROM located_hits('found', $item_rules)
+    QUALIFY count(*) OVER (PARTITION BY item_ids) >= $min_frequency
+),
+counted AS MATERIALIZED (
+    FROM query_table(if($each, 'apart', 'together'))
 ),
 keyed AS (
-    SELECT sentence_id, COLUMNS($names::VARCHAR[])
+    SELECT sentence_id, struct_pack(*COLUMNS($names::VARCHAR[])) AS grouping
     FROM main.metadata
 ),
 binned AS (
-    FROM query(format('SELECT * REPLACE (bin_of("{0}", {1}) AS "{0}") FROM keyed', replace($names[1], '"', '""'), $bin))
+    FROM query(format(
+        'SELECT sentence_id, struct_update(grouping, "{0}" := bin_of(grouping."{0}", {1})) AS grouping FROM keyed',
+        replace($names[1], '"', '""'),
+        $bin
+    ))
+),
+grouped AS MATERIALIZED (
+    SELECT sentence_id, document_id, grouping, size_of(token_count, word_count, $search_rules) AS size
+    FROM subcorpus($within)
+    JOIN query_table(if($bin IS NULL, 'keyed', 'binned')) USING (sentence_id)
 ),
 parts AS (
-    SELECT
-        COLUMNS($names::VARCHAR[]),
-        counted_document,
-        sum(sentence_counts.hits) AS part_hits,
-        sum(sentence_counts.size) AS part_size
-    FROM sentence_counts
-    JOIN query_table(if($bin IS NULL, 'keyed', 'binned')) USING (sentence_id)
-    GROUP BY ALL
+    SELECT grouping, item_ids, document_id, sizes.size, coalesce(in_part.hits, 0) AS hits
+    FROM (SELECT grouping, document_id, sum(size) AS size FROM grouped GROUP BY ALL) AS sizes
+    CROSS JOIN (SELECT item_ids FROM counted UNION SELECT [0] WHERE NOT $each) AS found_items
+    LEFT JOIN (
+        SELECT grouping, document_id, item_ids, sum(hits) AS hits
+        FROM counted
+        JOIN grouped USING (sentence_id)
+        GROUP BY ALL
+    ) AS in_part USING (grouping, document_id, item_ids)
 ),
 totals AS (
     SELECT
-        COLUMNS($names::VARCHAR[]),
-        sum(part_hits)::BIGINT AS frequency,
-        sum(part_size)::BIGINT AS words,
-        count(*) FILTER (part_hits > 0) AS documents,
-        count(*) AS all_documents,
-        clumping(part_hits, part_size) AS design_effect
-    FROM parts
-    GROUP BY ALL
-),
-by_group AS (
-    SELECT
-        * EXCLUDE (documents, all_documents, design_effect),
+        grouping,
+        spell_hit(item_ids, (SELECT items FROM codebook($item_rules))) AS item,
+        sum(hits)::BIGINT AS frequency,
+        sum(size)::BIGINT AS words,
         finite(per_million(frequency, words)) AS per_million,
-        documents,
-        all_documents,
-        finite(per_million(count_bound(frequency, design_effect, -1.96), words)) AS per_million_low,
-        finite(per_million(count_bound(frequency, design_effect, 1.96), words)) AS per_million_high
-    FROM totals
+        count(*) FILTER (hits > 0) AS documents,
+        count(*) AS all_documents,
+        finite(per_million(count_bound(frequency, clumping(hits, size), -1.96), words)) AS per_million_low,
+        finite(per_million(count_bound(frequency, clumping(hits, size), 1.96), words)) AS per_million_high
+    FROM parts
+    GROUP BY grouping, item_ids
 ),
 by_document AS (
-    SELECT
-        described.* EXCLUDE (source_file, source_format, source_encoding, sentence_count, token_count, word_count),
-        by_group.frequency,
-        by_group.words,
-        by_group.per_million
-    FROM by_group
-    JOIN main.documents AS described USING (document_id)
+    SELECT described.grouping, item, frequency, words, per_million
+    FROM totals
+    JOIN (
+        SELECT struct_pack(*COLUMNS(lambda name: NOT regexp_full_match(
+            name, 'source_(file|format|encoding|checksum)|(sentence|token|word)_count'
+        ))) AS grouping
+        FROM main.documents
+    ) AS described ON described.grouping.document_id = totals.grouping.document_id
+),
+in_order AS (
+    SELECT COLUMNS(lambda name: name <> 'item' OR $each)
+    FROM query_table(CASE
+        WHEN $by IS NOT NULL THEN 'totals'
+        WHEN $bin IS NOT NULL THEN error('Say with --by which column to bin.')
+        ELSE 'by_document'
+    END)
+    ORDER BY grouping, item
+    LIMIT nullif($top, 0)
 )
-FROM query_table(CASE
-    WHEN $by IS NOT NULL THEN 'by_group'
-    WHEN $bin IS NOT NULL THEN error('Say with --by which column to bin.')
-    ELSE 'by_document'
-END)
-ORDER BY ALL
-LIMIT nullif($top, 0)
+FROM ungrouped('in_order')

@@ -57,8 +57,8 @@ spelled AS (
     SELECT
         sentence_id,
         document_id,
-        running_text(forms, spaces) AS sentence,
-        running_text(forms[:first - 1] || ['________'] || forms[last + 1:], spaces[:first - 1] || spaces[last:]) AS gapped,
+        tidy(running_text(forms, spaces), spaces) AS sentence,
+        tidy(running_text(forms[:first - 1] || ['________'] || forms[last + 1:], spaces[:first - 1] || spaces[last:]), spaces) AS gapped,
         running_text(forms[first:last], spaces[first:last]) AS answer,
         list_min(frequencies[:first - 1] || frequencies[last + 1:]) AS rarest_word
     FROM short

@@ -7,6 +7,7 @@ examples = [
     'keywords DB --within "year < 1900" --items frames --n 4 --direction negative',
     'keywords DB --within "year < 1900" --frame "the * of the"',
 ]
+footnotes = ["tests"]
 brief = ["item", "frequency", "reference_frequency", "documents", "reference_documents", "log_likelihood", "log_ratio", "keyness"]
 
 [parameters.within]
@@ -133,12 +134,12 @@ tested AS MATERIALIZED (
     WHERE greatest(a, if(is_guessed, 0, b)) >= $min_frequency AND NOT (is_guessed AND a / p <= b / q)
 ),
 one_by_one AS (
-    SELECT *, least(1, chi_square_p(log_likelihood) * if($correction = 'none', 1, (SELECT count(*) FROM tested))) AS p_value
+    SELECT *, at_most_one(chi_square_p(log_likelihood) * if($correction = 'none', 1, (SELECT count(*) FROM tested))) AS p_value
     FROM tested
 ),
 -- Benjamini and Hochberg's false discovery rate.
 stepwise AS (
-    SELECT *, least(1, min(scaled) OVER (ORDER BY abs(log_likelihood))) AS p_value
+    SELECT *, at_most_one(min(scaled) OVER (ORDER BY abs(log_likelihood))) AS p_value
     FROM (
         SELECT *, chi_square_p(log_likelihood) * count(*) OVER () / count(*) OVER (ORDER BY abs(log_likelihood) DESC) AS scaled
         FROM tested
@@ -193,6 +194,7 @@ SELECT
     simple_maths(a, p, b, q, $added) AS simple_maths,
     contrast_t(a, p, b, q, if($items = 'ngrams' AND $n = 1, (SELECT count(*) FROM paired), (SELECT count(*) FROM tested))) AS t_score,
     key_likelihood(documents, target_documents, reference_documents, all_reference_documents) AS document_keyness,
-    keyness
+    keyness,
+    (SELECT count(*) FROM tested) AS tests
 FROM query_table(if(has_python_functions(), 'with_margins', 'without_margins'))
 ORDER BY merit NULLS LAST, item

@@ -129,15 +129,21 @@ on_page AS (
 numbered AS MATERIALIZED (
     SELECT *, row_number() OVER (ORDER BY sort_key, position, last_position) AS line
     FROM on_page
+),
+shown_lines AS (
+    SELECT
+        described.grouping,
+        texts.before AS "left",
+        texts.node,
+        texts.after AS "right",
+        numbered.position,
+        (SELECT count(*) FROM lines) AS hits
+    FROM numbered
+    JOIN concordance_texts('numbered', $context, $sentence) AS texts USING (line)
+    JOIN (
+        SELECT sentence_id, struct_pack(*COLUMNS(list_concat(['document'], $shown::VARCHAR[]))) AS grouping
+        FROM main.metadata
+    ) AS described USING (sentence_id)
+    ORDER BY line
 )
-SELECT
-    described.* EXCLUDE (sentence_id),
-    texts.before AS "left",
-    texts.node,
-    texts.after AS "right",
-    numbered.position,
-    (SELECT count(*) FROM lines) AS hits
-FROM numbered
-JOIN concordance_texts('numbered', $context, $sentence) AS texts USING (line)
-JOIN (SELECT COLUMNS(list_concat(['sentence_id', 'document'], $shown::VARCHAR[])) FROM main.metadata) AS described USING (sentence_id)
-ORDER BY line
+FROM ungrouped('shown_lines')

@@ -25,16 +25,19 @@ spectra AS (
         sum(frequency * count(*)) OVER (PARTITION BY grouping)::BIGINT AS words
     FROM group_frequencies($by, 'book', $rules)
     GROUP BY grouping, documents, frequency
+),
+profiles AS (
+    SELECT
+        grouping,
+        documents,
+        words,
+        sum(types)::BIGINT AS types,
+        coalesce(sum(types) FILTER (frequency = 1), 0)::BIGINT AS hapaxes,
+        sum(types) / words AS ttr,
+        if(words >= $sample_size, steady_sum(types * chance_in_sample(frequency, $sample_size, words)) / $sample_size, NULL) AS sample_ttr
+    FROM spectra
+    GROUP BY grouping, documents, words
+    ORDER BY grouping
+    LIMIT nullif($top, 0)
 )
-SELECT
-    grouping.*,
-    documents,
-    words,
-    sum(types)::BIGINT AS types,
-    coalesce(sum(types) FILTER (frequency = 1), 0)::BIGINT AS hapaxes,
-    sum(types) / words AS ttr,
-    if(words >= $sample_size, steady_sum(types * chance_in_sample(frequency, $sample_size, words)) / $sample_size, NULL) AS sample_ttr
-FROM spectra
-GROUP BY grouping, documents, words
-ORDER BY grouping
-LIMIT nullif($top, 0)
+FROM ungrouped('profiles')

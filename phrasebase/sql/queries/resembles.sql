@@ -1,6 +1,7 @@
 /*
 summary = "Rank the groups that a text resembles, to identify its domain or type."
 plot = ["bars", "bits_per_word"]
+if_empty = "The corpus must have over a quarter of the text's words. Are they in one language, and tokenised alike?"
 examples = ['resembles DB "year = 1962" --by president']
 
 [parameters.text]
@@ -19,9 +20,12 @@ from_corpus AS (
     SELECT ngram AS item, frequency
     FROM ngram_list(with_subcorpus($rules, $text), 1, 1)
 ),
+new_text AS MATERIALIZED (
+    FROM query_table(if($text LIKE 'table:%', $text[7:], 'from_corpus'))
+),
 new_words AS (
     SELECT item_id, frequency AS occurrences
-    FROM query_table(if($text LIKE 'table:%', $text[7:], 'from_corpus'))
+    FROM new_text
     JOIN (SELECT unnest(items) AS item, generate_subscripts(items, 1) AS item_id FROM book) USING (item)
 ),
 rates AS MATERIALIZED (
@@ -37,16 +41,20 @@ judged AS (
     SELECT sum(occurrences) AS total
     FROM new_words
     WHERE item_id IN (SELECT item_id FROM rates)
+),
+ranked AS (
+    -- A group's model mixes its own rates with the corpus's. Every word first counts as one that the group lacks.
+    SELECT
+        grouping,
+        documents,
+        coalesce(steady_sum(occurrences * log2(1 + trust / (1 - trust) * own_rate / general_rate)), 0) / total + log2(1 - trust) AS bits_per_word,
+        total / (SELECT sum(frequency) FROM new_text) AS share_known
+    FROM rates
+    LEFT JOIN new_words USING (item_id)
+    CROSS JOIN judged
+    WHERE total > (SELECT sum(frequency) FROM new_text) / 4
+    GROUP BY grouping, documents, total, trust
+    ORDER BY bits_per_word DESC, grouping
+    LIMIT nullif($top, 0)
 )
--- A group's model mixes its own rates with the corpus's. Every word first counts as one that the group lacks.
-SELECT
-    grouping.*,
-    documents,
-    coalesce(steady_sum(occurrences * log2(1 + trust / (1 - trust) * own_rate / general_rate)), 0) / total + log2(1 - trust) AS bits_per_word
-FROM rates
-LEFT JOIN new_words USING (item_id)
-CROSS JOIN judged
-WHERE total > 0
-GROUP BY grouping, documents, total, trust
-ORDER BY bits_per_word DESC, grouping
-LIMIT nullif($top, 0)
+FROM ungrouped('ranked')

@@ -25,8 +25,9 @@ shares AS MATERIALIZED (
     )
 ),
 named AS (
-    SELECT DISTINCT place, concat_ws(', ', *COLUMNS(grouping.*)) AS label
-    FROM shares
+    SELECT place, label
+    FROM (SELECT DISTINCT place, grouping FROM shares)
+    JOIN group_labels($by, $rules) USING (grouping)
     QUALIFY max(place) OVER () <= 2000 OR error('That makes over 2,000 groups. Choose other columns, or a subcorpus.')
 ),
 -- Jensen-Shannon divergence is 1 for groups with no word in common, and each word that they share lowers it.

@@ -20,23 +20,33 @@ WITH book AS MATERIALIZED (
     FROM codebook($rules)
 ),
 dated AS MATERIALIZED (
-    SELECT document_id, w, as_number(grouping[lower($over)]) AS x, len([id FOR id IN w IF id > 0]) AS size
+    SELECT document_id, w, as_number(grouping[lower($over)]) AS value, size
     FROM grouped_sentences($over, 'book', $rules)
-    WHERE grouping[lower($over)] IS NOT NULL
+    WHERE grouping[lower($over)] IS NOT NULL AND size > 0
+),
+-- On a scale from 0 to 1, sums neither overflow nor lose digits.
+scale AS MATERIALIZED (
+    SELECT min(value) AS lowest, max(value) - lowest AS extent
+    FROM dated
+    HAVING extent > 0 OR error('A trend needs text with at least two different values of ' || $over || '.')
+),
+scaled AS (
+    SELECT document_id, w, size, (value - lowest) / extent AS x
+    FROM dated, scale
 ),
 centre AS (
     SELECT steady_sum(x * size) / sum(size) AS mean, count(DISTINCT document_id) AS document_count
-    FROM dated
+    FROM scaled
 ),
 spread AS (
     SELECT mean, document_count, steady_sum(pow(x - mean, 2) * size) / sum(size) AS variance
-    FROM dated, centre
+    FROM scaled, centre
     GROUP BY mean, document_count
 ),
 -- Windows carry one value along, so the document and its place on the scale travel together.
 carrying AS (
     SELECT {'id': document_id, 'x': x} AS document_id, w
-    FROM dated
+    FROM scaled
 ),
 every_window AS NOT MATERIALIZED (
     FROM windows('carrying', $n)
@@ -48,7 +58,7 @@ by_document AS (
     GROUP BY ALL
 ),
 counted AS (
-    SELECT COLUMNS(first_columns($n)), sum(hits)::BIGINT AS frequency, count(*) AS documents, steady_sum(x * hits) / sum(hits) AS centre
+    SELECT COLUMNS(first_columns($n)), sum(hits)::BIGINT AS frequency, count(DISTINCT id) AS documents, steady_sum(x * hits) / sum(hits) AS own_mean
     FROM by_document
     GROUP BY ALL
 ),
@@ -57,10 +67,10 @@ scored AS (
         spell_ngram(word_ids, (SELECT items FROM book)) AS item,
         frequency,
         documents,
-        centre,
-        finite((centre - mean) / sqrt(variance / frequency)) AS z_score,
+        lowest + extent * own_mean AS centre,
+        finite((own_mean - mean) / sqrt(variance / frequency)) AS z_score,
         z_score * sqrt(reach(frequency, documents, document_count)) AS trend
-    FROM (SELECT [*COLUMNS(first_columns($n))] AS word_ids, * FROM counted), spread
+    FROM (SELECT [*COLUMNS(first_columns($n))] AS word_ids, * FROM counted), spread, scale
     WHERE frequency >= $min_frequency AND documents >= $min_documents
 )
 FROM scored

@@ -52,12 +52,15 @@ LEFT JOIN item_list(kind, rules, n, frame, min_frequency) AS listed ON true;
 
 CREATE MACRO all_but(condition) AS 'NOT coalesce((' || condition || chr(10) || '), false)';
 
+CREATE MACRO spell_hit(item_ids, items) AS
+if(item_ids = [], '(marks)', spell_ngram([coalesce(id, 0) FOR id IN item_ids], items));
+
 -- The text of each hit as the rules count it, and its place among the words of the subcorpus, from 1.
 CREATE MACRO located_hits(hits, rules) AS TABLE
 WITH book AS MATERIALIZED (FROM codebook(rules)),
 offsets AS (
     SELECT sentence_id, sum(size) OVER (ORDER BY sentence_id) - size AS words_before
-    FROM (SELECT sentence_id, if(rules['punctuation'] = 'keep', token_count, word_count) AS size FROM subcorpus(rules['within']))
+    FROM (SELECT sentence_id, size_of(token_count, word_count, rules) AS size FROM subcorpus(rules['within']))
 ),
 each_one AS (
     SELECT
@@ -67,6 +70,6 @@ each_one AS (
         unnest(list_transform(firsts, lambda p, i: list_select(w, range(p, lasts[i] + 1)))) AS item_ids
     FROM placed_hits(hits, 'book', rules, 0, 0)
 )
-SELECT document_id, (words_before + place)::BIGINT AS place, item_ids
+SELECT sentence_id, document_id, (words_before + place)::BIGINT AS place, item_ids
 FROM each_one
 JOIN offsets USING (sentence_id);
