@@ -7,9 +7,9 @@ from pathlib import Path
 
 import duckdb
 
-from benchmarks import builds, comparisons, loaders, queries, searches
+from benchmarks import builds, comparisons, loaders, queries, searches, shapes
 
-PARTS = ["builds", "loaders", "lists", "searches", "keywords", "annotation"]
+PARTS = ["builds", "loaders", "shapes", "lists", "searches", "keywords", "annotation"]
 
 parser = argparse.ArgumentParser(
     prog="python -m benchmarks",
@@ -30,6 +30,9 @@ if "builds" in parts:
 if "loaders" in parts:
     with tempfile.TemporaryDirectory() as scratch:
         loaders.measure(options.texts, Path(scratch), options.words // 2)
+if "shapes" in parts:
+    with tempfile.TemporaryDirectory() as scratch:
+        shapes.measure(options.texts, Path(scratch))
 if {"lists", "searches", "keywords"} & set(parts):
     with tempfile.TemporaryDirectory() as scratch:
         database = queries.build_all(options.texts, Path(scratch))

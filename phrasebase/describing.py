@@ -9,7 +9,15 @@ from duckdb import DuckDBPyConnection
 
 from phrasebase import definitions, subcorpora
 from phrasebase.errors import PhrasebaseError, suggest
-from phrasebase.loaders.columns import MOST_COLUMNS, Column, column_name, typed_column, typed_columns, unused_name
+from phrasebase.loaders.columns import (
+    MOST_COLUMNS,
+    Column,
+    column_name,
+    doubt,
+    typed_column,
+    typed_columns,
+    unused_name,
+)
 from phrasebase.loaders.document import TREE, Document
 from phrasebase.loaders.names import read_names
 from phrasebase.loaders.sheet import Sheet, read_sheet
@@ -137,7 +145,8 @@ def stage_documents(
         name = entry.name or entry.file.name + f"#{seen[entry.place]}" * (in_file[entry.place] > 1)
         sources.append((name, entry.file.name, entry.format, entry.encoding, entry.checksum))  # type: ignore[arg-type]
     separator = next((entry.separator for entry in entries if entry.separator), None)
-    own = Sheet(typed_columns([*[{}] * kept, *(entry.metadata for entry in entries)], separator), [], [])
+    typed = typed_columns([*[{}] * kept, *(entry.metadata for entry in entries)], separator)
+    own = Sheet(typed, [], list(filter(None, map(doubt, typed))) if separator else [])
     for sheet in (own, *sheets.read([(name, file) for name, file, *_ in sources])):
         _merge(
             columns,

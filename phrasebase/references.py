@@ -47,7 +47,7 @@ DROP TABLE written_list
 
 
 def bring_in(connection: DuckDBPyConnection, path: Path, kind: str, values: Mapping[str, object]) -> list[str]:
-    """Fill the table from texts, if that is the kind wanted; else from a corpus file or a frequency list. Return notes."""
+    """Fill the table from texts, if those are wanted; else from a corpus or a frequency list. Return notes."""
     if kind == "texts":
         _from_texts(connection, path, values)
         return []

@@ -170,9 +170,10 @@ def test_below_a_lists_cut_off_is_not_zero(tea, tmp_path):
         tea.keywords(against=tmp_path / "list.txt")
     new = by_item(tea.keywords(against=tmp_path / "list.txt", reference_size=1280))["new"]
     assert (new["reference_frequency"], new["log_ratio"]) == (None, approx(math.log2(5 / 20 / (10 / 1280))))
-    (tmp_path / "list.txt").write_text("x\t900\ntea\tmany\n")
-    with pytest.raises(PhrasebaseError, match="line 2: expected an item and a whole number"):
-        tea.keywords(against=tmp_path / "list.txt")
+    for text in ("x\t900\ntea\tmany\n", "word,freq\nx,\ntea,1", "word,freq\nx,0.512\ntea,1"):
+        (tmp_path / "list.txt").write_text(text)
+        with pytest.raises(PhrasebaseError, match="line 2: expected an item and a whole number"):
+            tea.keywords(against=tmp_path / "list.txt")
 
 
 @pytest.mark.parametrize("extension", ["tsv", "csv", "xlsx"])

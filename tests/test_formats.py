@@ -227,7 +227,7 @@ ESSAYS = [
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        ("a.csv", 'Essays of 2020\n\nCode;Score;Answer\n007;1,5;"I like ""red"" foxes, a lot; they run."\n;;\n12;NA;"Owls fly at night,\nand they hoot."'),
+        ("a.csv", 'Essays of 2020\n\nCode;Score;Answer\n007;1,5;"I like ""red"" foxes, a lot; they run."\n;;\n12;NA;"Owls fly at night,\nand they hoot."\nTotal;1,5;\nSource: us'),
         ("a.csv", 'Code\tScore\tAnswer\n007\t1.5\tI like "red" foxes, a lot; they run.\n12\t\tOwls fly at night, and they hoot.'),
         ("a.json", json.dumps({"data": ESSAYS})),
         ("a.json", json.dumps({key: [row[key] for row in ESSAYS] for key in ESSAYS[0]})),

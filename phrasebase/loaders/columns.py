@@ -119,7 +119,8 @@ def _numbers(values: Collection[str], separator: str | None) -> tuple[str, Mappi
         grouping = f"[{group} \u00a0\u202f']"
         whole = rf"0|[1-9][0-9]{{0,14}}|[1-9][0-9]{{0,2}}(?:{grouping}[0-9]{{3}}){{1,4}}"
         if not all(
-            re.fullmatch(rf"[-+−]?(?:{whole})(?:[{point}][0-9]+(?:[eE][-+]?[0-9]{{1,2}})?)?", v) for v in values
+            re.fullmatch(rf"[-+−]?(?:{whole})(?:[{point}][0-9]+(?:[eE][-+]?[0-9]{{1,2}})?|[eE][-+][0-9][0-9])?", v)
+            for v in values
         ):
             continue
         # The separator settles what 1,234 and 1.234 mean only as far as this.

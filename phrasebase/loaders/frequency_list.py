@@ -33,8 +33,8 @@ class FrequencyList:
 
 def read_frequency_list(path: Path, attribute: str) -> FrequencyList:
     try:
-        text = "" if is_workbook(path) else decode(path)[0]
-        rows = _rows(text) if text else next((rows for _, rows in worksheets(path)), [])
+        text = "" if (is_sheet := is_workbook(path)) else decode(path)[0]
+        rows = next((rows for _, rows in worksheets(path)), []) if is_sheet else _rows(text)
         counts = _counts(padded(rows), attribute)
     except Malformed as error:
         raise PhrasebaseError(error.in_file(path).replace(" with --encoding", ", by saving it as UTF-8")) from error
@@ -72,6 +72,11 @@ def _counts(rows: list[Row], attribute: str) -> list[tuple[str, int]]:
 def _layout(rows: list[list[str]], attribute: str) -> tuple[int, int, int]:
     """The item's column, the count's column, and the first row of data."""
     start = next((place for place, row in enumerate(rows) if any(map(COUNT.fullmatch, row))), len(rows))
+    above = [place for place in range(start) if sum(map(bool, rows[place])) > 1]
+    named = [
+        place for place in above if any(re.fullmatch("|".join(COUNT_HEADINGS), column_name(c)) for c in rows[place])
+    ]
+    start = [*named, *above, start - 1][0] + 1
     columns = [[cell for cell in column if cell] for column in zip(*rows[start:], strict=True)]
     numeric = [
         place for place, cells in enumerate(columns) if sum(map(bool, map(COUNT.fullmatch, cells))) > 0.9 * len(cells)

@@ -64,15 +64,17 @@ def worksheets(path: Path) -> Iterator[tuple[str, list[Row]]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
+        is_excel = True
         if zipfile.is_zipfile(path):
             check_expansion(path)
+            is_excel = not zipfile.Path(path, "content.xml").exists()
         with path.open("rb") as file:
-            book = CalamineWorkbook.from_filelike(file, load_merged_cells=True)
+            book = CalamineWorkbook.from_filelike(file)
         for name in book.sheet_names:
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=is_excel)
             cells = sheet.to_python(skip_empty_area=False)
             # A cell that is merged down over several rows holds for each of them.
-            for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+            for (top, column), (bottom, _) in (is_excel and sheet.merged_cell_ranges) or ():
                 for row in cells[top + 1 : bottom + 1]:
                     row[column : column + 1] = cells[top][column : column + 1]
             if rows := [(line, row) for line, row in enumerate(([*map(_written, r)] for r in cells), 1) if any(row)]:
@@ -115,14 +117,15 @@ def best_separator(text: str) -> str:
     """The one that cuts most of the first rows alike. With none, each line is one cell."""
 
     def merit(separator: str) -> int:
-        rows = islice(filter(any, _reader(text[:2_000_000], separator, strict=False)), 50)
+        rows = list(islice(filter(any, _reader(text[:2_000_000], separator, strict=False)), 50))
+        times = Counter(map(len, rows))
         # Commas in running text can be regular, but then a header lacks them.
-        cells = [(len(row), max(map(len, row)) < 60 and not row[-1].endswith((".", "!", "?"))) for row in rows]
-        headers = [width for width, could_be_header in cells[:5] if could_be_header and width > 1]
-        times = Counter(width for width, _ in cells)
-        best = max((times[width] for width in headers), default=0)
-        # A single heading above commas that come and go is a list, not a title.
-        return 0 if cells and cells[0][0] == 1 and separator == "," and (times[1] > 1 and cells[-1][0] == 1) else best
+        headers = [
+            row for row in rows[:5] if len(row) > 1 and max(map(len, row)) < 60 and row[-1][-1:] not in tuple(".!")
+        ]
+        if times[1] > 1 and len(rows[0]) == 1:
+            headers = [row for row in headers if f"{separator} ".join(row) not in text[:100_000]]
+        return max((times[len(row)] for row in headers), default=0)
 
     separator = max(SEPARATORS, key=merit)
     return separator if merit(separator) else "\t" if "\t" in text else "\x1f"

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 
 from phrasebase.errors import some_of, suggest
@@ -32,11 +33,12 @@ def text_column(records: Sequence[Record], wanted: str | None) -> str:
         return headings[column_name(wanted)]
     words = {key: sum(_length(record.get(key, "")) for record in records) for key in headings.values()}
     most, second, *_ = *sorted(words.values(), reverse=True), 0, 0
+    longest = max(words, key=words.__getitem__, default="")
     named = [headings[name] for name in TEXT_COLUMNS if name in headings and words[headings[name]] >= most / 3]
     if named and (most > len(records) or len(headings) == 1 or "text" in headings):
         return named[0]
-    if most and most >= 5 * len(records) and most >= 3 * second:
-        return max(words, key=words.__getitem__)
+    if most and most >= 4 * sum(bool(record.get(longest)) for record in records) and most >= 3 * second:
+        return longest
     raise NoTextColumn(
         f"no column is plainly the text. Name it with --text-column, or give the file as --metadata. It has: {listing}."
     )
@@ -47,7 +49,7 @@ def _length(text: str) -> int:
     return len(re.findall(r"[\u3040-\u9fff]|[^\s\u3040-\u9fff]+", text[:2000]))
 
 
-def _documents(records: Iterable[Record], source: Source, separator: str | None) -> Iterator[Document]:
+def _documents(records: Iterable[Record], source: Source, separator: str | None, sheet: str = "") -> Iterator[Document]:
     rest = iter(records)
     first = list(islice(rest, SAMPLE))
     if not first:
@@ -55,20 +57,28 @@ def _documents(records: Iterable[Record], source: Source, separator: str | None)
     column = text_column(first, source.choices.text_column)
     headings = {column_name(key): key for key in first[0] if key != column}
     names = [headings[name] for name in NAME_COLUMNS if name in headings]
-    key = next((key for key in names if len({record.get(key) for record in first}) == len(first)), None)
-    for record in chain(first, rest):
-        yield Document(
-            split_sentences(record.get(column, ""), source.choices.language),
+    full = [record for record in first if record.get(column)]
+    key = next((key for key in names if len({record.get(key) for record in full}) == len(full)), None)
+    last, empty = None, 0
+    for number, record in enumerate(chain(first, rest), start=1):
+        if not record.get(column, "").strip():  # Such as a row of units or totals.
+            empty += 1
+            continue
+        if last:
+            yield last
+        last = Document(
+            split_sentences(record[column], source.choices.language),
             Syntax.RAW,
-            record.get(key) if key else None,
+            (key and record.get(key)) or (f"{source.file.name}{sheet}#{number}" if len(first) > 1 else None),
             {
                 heading: value
                 for heading, value in record.items()
                 if heading != column and not heading == key == "document"
             },
-            reading=f"the text in the column {column}",
             separator=separator,
         )
+    if last:
+        yield replace(last, reading=f"the text in the column {column}" + f"; {empty:,} rows have none" * bool(empty))
 
 
 def records_of(header: Sequence[str], rows: Iterable[tuple[int, list[str]]]) -> Iterator[Record]:
@@ -86,7 +96,7 @@ def read_table(source: Source) -> Iterator[Document]:
         sheet = {"sheet": table.name} if len(tables) > 1 else {}
         try:
             records = ({**sheet, **record} for record in records_of(table.header, table.rows))
-            yield from _documents(records, source, table.separator)
+            yield from _documents(records, source, table.separator, f"#{table.name}" * bool(sheet))
         except NoTextColumn as fault:
             faults.append(fault)
     if faults and len(faults) == len(tables):

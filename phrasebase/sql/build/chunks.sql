@@ -7,7 +7,8 @@ FROM (SELECT *, string_split(text, chr(10)) AS lines FROM scratch.texts WHERE sy
 
 CREATE OR REPLACE TABLE scratch.chunks AS
 SELECT chunk, count(*) AS frequency
-FROM (SELECT unnest(string_split(text, ' ')) AS chunk FROM scratch.lines)
+-- Splitting and unnesting in one SELECT would take quadratic time on a very long line.
+FROM (SELECT unnest(chunks) AS chunk FROM (SELECT string_split(text, ' ') AS chunks FROM scratch.lines))
 GROUP BY chunk;
 
 -- Casting to an enum looks up every chunk of a list without disturbing its order.
