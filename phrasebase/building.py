@@ -195,16 +195,18 @@ def _fill(
         describing.drop_unused(connection, " ".join(conditions + [belonging.statement for belonging in own]))
     annotation = {f"has_{name}s": steps.value(f"SELECT count({name}) > 0 FROM lexicon") for name in ("tag", "lemma")}
     annotation["has_parses"] = steps.value("SELECT count(*) > 0 FROM dependencies")
+    connection.begin()  # Or each of hundreds of statements would be written to disk on its own.
     write_settings(connection, annotation)
     subcorpora.define_metadata_view(connection)
     definitions.install(connection)
+    definitions.comment(connection)
+    connection.commit()
     draft.notes[:0] = loader.notes
     if found.left_out:
         draft.notes.append(f"Left out, as no texts: {some_of(found.left_out)}.")
     counting.count(steps, settings, has_tags=annotation["has_tags"], has_parses=annotation["has_parses"])
     if draft.has_old:
         draft.notes.extend(keeping.carry_over(connection, own, is_anew=removed is None, renumber=is_removal))
-    definitions.comment(connection)
     steps.progress("Done", 1)
 
 
