@@ -104,7 +104,14 @@ def build_file(
         with suppress(ValueError):
             root = None
             root = found.root and Path(os.path.relpath(found.root, path.absolute().parent)).as_posix()
-        _fill(draft, found, inputs, settings, {"source_root": root, "sheets": []}, progress)
+        _fill(
+            draft,
+            found,
+            inputs,
+            settings,
+            {"source_root": root, "sheets": [], "name_pattern": inputs.name_pattern},
+            progress,
+        )
     return draft.notes
 
 
@@ -141,7 +148,9 @@ def _writing(path: Path, memory_limit: str | None, *, must_exist: bool = False) 
 
 def _old_settings(draft: Draft) -> tuple[Settings, dict[str, Any]]:
     old = read_settings(draft.connection, "old")
-    return Settings(**{f.name: old[f.name] for f in fields(Settings)}), {k: old[k] for k in ("source_root", "sheets")}
+    return Settings(**{f.name: old[f.name] for f in fields(Settings)}), {
+        k: old[k] for k in ("source_root", "sheets", "name_pattern")
+    }
 
 
 def _new_files(draft: Draft, found: Found, *, is_in_root: bool) -> Iterator[SourceFile]:
@@ -158,7 +167,9 @@ def _new_files(draft: Draft, found: Found, *, is_in_root: bool) -> Iterator[Sour
         elif file.name not in names:
             yield file
         elif is_in_root and found.root and file.label != "Standard input":
-            found.problems.append(f"{file.label}: it has changed since it was loaded. Remove it from the corpus first.")
+            found.problems.append(
+                f"{file.label}: it has changed since it was loaded, or part of it was removed. Remove it all first."
+            )
         else:
             folders = [found.root.name] if found.root else []
             names_to_try = (f"{folder}/{file.name}" for folder in (*folders, *range(2, len(names) + 2)))
@@ -181,6 +192,8 @@ def _fill(
     steps = Steps(connection, asdict(settings), progress or (lambda doing, done: None))
     own = keeping.belongings(connection, draft.folder) if draft.has_old else []
     connection.execute(read_sql("schema/tables"))
+    if draft.has_old:
+        keeping.check_no_added_columns(connection)
     sheets = list(dict.fromkeys([*recorded["sheets"], *(Path(sheet.name).name for sheet in found.sheets)]))
     program = {"format_version": FORMAT_VERSION, "built_by": f"phrasebase {version('phrasebase')}"}
     write_settings(connection, program | asdict(settings) | recorded | {"sheets": sheets})
@@ -189,7 +202,9 @@ def _fill(
     kept = 0 if removed is None else _choose_kept(steps, removed if is_removal else None, draft.notes)
     loader = Loader(steps, choices, settings.annotate if found.texts else None, kept)
     loader.read(found.texts, found.problems, skip=inputs.skip_unreadable)
-    loader.store(describing.Sheets(inputs.name_pattern, found.sheets, choices.encoding))
+    pattern = None if is_removal else inputs.name_pattern or recorded["name_pattern"]
+    are_asked_for = removed is None or bool(inputs.metadata or inputs.name_pattern)
+    loader.store(describing.Sheets(pattern, found.sheets, choices.encoding, are_asked_for), has_old=draft.has_old)
     if is_removal:
         conditions = [condition for _, condition in keeping.old_subcorpora(connection)]
         describing.drop_unused(connection, " ".join(conditions + [belonging.statement for belonging in own]))

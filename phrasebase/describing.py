@@ -55,11 +55,12 @@ class Sheets:
     pattern: str | None = None
     files: Sequence[SourceFile] = ()
     encoding: str | None = None
+    are_asked_for: bool = True  # If they were only found or remembered, they change no value that is stored.
 
     def read(self, documents: Sequence[tuple[str, str]]) -> Iterator[Sheet]:
         """The documents are pairs of a name and a file."""
         if self.pattern is not None:
-            yield read_names(self.pattern, [file for _, file in documents])
+            yield read_names(self.pattern, [file for _, file in documents], must_fit=self.are_asked_for)
         for sheet in self.files:
             folder = sheet.name.rpartition("/")[0] + "/"
             inside = [
@@ -103,9 +104,9 @@ def _renamed(names: Iterable[str], reserved: Collection[str], prefix: str, notes
 def _merge(columns: dict[str, Column], sheet: Sheet, reserved: Collection[str], notes: list[str]) -> None:
     names = _renamed((column.name for column in sheet.columns), reserved, "meta_", notes)
     for column in sheet.columns:
-        name = names[column.name]
+        name = next((own for own in columns if own.lower() == names[column.name]), names[column.name])
         column = replace(column, name=name)
-        columns[name] = column.over(columns[name]) if name in columns else column
+        columns[name] = replace(column.over(columns[name]), name=name) if name in columns else column
     notes += sheet.notes
     if len(columns) > MOST_COLUMNS:
         raise PhrasebaseError(f"That makes over {MOST_COLUMNS} columns of metadata. Remove those that are not needed.")
@@ -120,7 +121,7 @@ def fill_table(connection: DuckDBPyConnection, name: str, columns: Sequence[Colu
 
 
 def stage_documents(
-    connection: DuckDBPyConnection, entries: Sequence[Entry], sheets: Sheets, *, kept: int
+    connection: DuckDBPyConnection, entries: Sequence[Entry], sheets: Sheets, *, kept: int, has_old: bool
 ) -> list[str]:
     """The documents that are kept from an earlier corpus come first, and a sheet may describe those too."""
     notes: list[str] = []
@@ -133,12 +134,14 @@ def stage_documents(
             f"SELECT {', '.join(SOURCE_COLUMNS)} FROM memory.kept ORDER BY document_id"
         ).fetchall()
         reserved.update(own_columns(connection, "old.main.sentence_metadata"))
+        whole = {} if entries else _stored(connection, "old.main.documents")
+        texts = {
+            n for n, c in whole.items() if c.type == "VARCHAR" == typed_column(n, [str(v or "") for v in c.values]).type
+        }
         for name, column in _stored(connection, "memory.kept").items():
             values = [*column.values, *[None] * len(entries)]
             # What made a column text may be gone.
-            retyped = (
-                typed_column(name, [str(v or "") for v in values]) if column.type == "VARCHAR" and not entries else None
-            )
+            retyped = typed_column(name, [str(v or "") for v in values]) if not entries and name in texts else None
             columns[name] = Column(name, retyped.type, retyped.values) if retyped else Column(name, column.type, values)
     for entry in entries:
         seen[entry.place] += 1
@@ -147,6 +150,7 @@ def stage_documents(
     separator = next((entry.separator for entry in entries if entry.separator), None)
     typed = typed_columns([*[{}] * kept, *(entry.metadata for entry in entries)], separator)
     own = Sheet(typed, [], list(filter(None, map(doubt, typed))) if separator else [])
+    stored = dict(columns)
     for sheet in (own, *sheets.read([(name, file) for name, file, *_ in sources])):
         _merge(
             columns,
@@ -154,6 +158,10 @@ def stage_documents(
             reserved,
             notes,
         )
+    for name, column in () if sheets.are_asked_for else stored.items():
+        columns[name] = column.over(columns[name])
+    if not kept and has_old:
+        columns |= _left_from_before(connection, [name for name, *_ in sources], columns, notes)
     for column in columns.values():
         connection.execute(f"ALTER TABLE documents ADD COLUMN {identifier(column.name)} {column.type}")
     keys = [
@@ -162,6 +170,24 @@ def stage_documents(
     numbers = Column("document_id", "INTEGER", range(1, len(sources) + 1))
     fill_table(connection, "described_documents", [numbers, *keys, *columns.values()])
     return notes
+
+
+def _left_from_before(
+    connection: DuckDBPyConnection, names: Sequence[str], known: Collection[str], notes: list[str]
+) -> dict[str, Column]:
+    """A corpus that is built anew keeps the columns that no source gives any more, which may be the user's coding."""
+    before = [
+        row[0] for row in connection.execute("SELECT document FROM old.main.documents ORDER BY document_id").fetchall()
+    ]
+    times = Counter(before)
+    places = {name: place for place, name in enumerate(before) if times[name] == 1}
+    columns = {}
+    for name, column in _stored(connection, "old.main.documents").items():
+        values = [column.values[places[document]] if document in places else None for document in names]
+        if name.lower() not in known and any(value is not None for value in values):
+            columns[name] = replace(column, values=values)
+    notes += [f"Metadata kept from the old corpus, by document name: {', '.join(columns)}."] * bool(columns)
+    return columns
 
 
 def store_sentence_metadata(steps: Steps) -> list[str]:

@@ -2,7 +2,6 @@
 
 import glob
 import os
-import re
 import shutil
 import tempfile
 import time
@@ -32,8 +31,6 @@ class Draft:
 @contextmanager
 def drafted(path: Path, memory_limit: str | None) -> Iterator[Draft]:
     """The old file stays locked meanwhile, so that no change to it can be lost."""
-    if memory_limit and not re.fullmatch(r"[\d.]+ ?[KMGT]i?B", memory_limit, re.IGNORECASE):
-        raise PhrasebaseError(f'Give the memory limit with its unit, as in 4GB or 500MB, not "{memory_limit}".')
     if not path.parent.is_dir():
         raise PhrasebaseError(f"The folder {path.parent} does not exist. Make it, or put the corpus elsewhere.")
     target = path.resolve()
@@ -42,7 +39,11 @@ def drafted(path: Path, memory_limit: str | None) -> Iterator[Draft]:
     with tempfile.TemporaryDirectory(prefix=prefix, dir=target.parent) as folder:
         draft = Path(folder, DRAFT)
         # Unless memory is short, what one step frees is kept for the next rather than returned to the system.
-        limits = {"memory_limit": memory_limit} if memory_limit else dict.fromkeys(KEEP_FREED_MEMORY, "2GB")
+        limits = (
+            {"memory_limit": f"{database.bytes_in(memory_limit)}B"}
+            if memory_limit
+            else dict.fromkeys(KEEP_FREED_MEMORY, "2GB")
+        )
         with database.instance(temp_directory=str(Path(folder, "spill")), **limits) as connection:
             # The older storage format keeps the file open to DuckDB 1.4 and 1.5, as found in R and DBeaver.
             # Small row groups let many cores share the sentences of a modest corpus.

@@ -49,6 +49,28 @@ def belongings(connection: DuckDBPyConnection, folder: Path) -> list[Belonging]:
     ]
 
 
+def check_no_added_columns(connection: DuckDBPyConnection) -> None:
+    """The tables that are counted afresh have no place for a column of the user's."""
+    added = connection.execute(
+        """
+        WITH columns AS (
+            SELECT database_name, schema_name, table_name, column_name FROM duckdb_columns()
+            WHERE table_name NOT IN ('documents', 'sentence_metadata')
+                AND table_oid IN (SELECT table_oid FROM duckdb_tables())
+        ),
+        ours AS (FROM columns WHERE database_name = 'corpus')
+        SELECT table_name || '.' || column_name
+        FROM (FROM columns WHERE database_name = 'old')
+        SEMI JOIN ours USING (schema_name, table_name)
+        ANTI JOIN ours USING (schema_name, table_name, column_name)
+        """
+    ).fetchall()
+    if added:
+        raise PhrasebaseError(
+            f"Nothing was changed, because your column {added[0][0]} would be lost. Move it to a table of your own."
+        )
+
+
 def old_subcorpora(connection: DuckDBPyConnection) -> list[tuple[str, str]]:
     return connection.execute("SELECT name, condition FROM old.main.subcorpora ORDER BY rowid").fetchall()
 
@@ -81,6 +103,18 @@ def carry_over(connection: DuckDBPyConnection, own: list[Belonging], *, is_anew:
             notes += _copy_rows(connection, table.name, renumber=renumber)
         except duckdb.ConstraintException as error:
             raise _misfit(table, str(error).splitlines()[0]) from error
+    numbered = [
+        b.name for b in own if b.kind == "TABLE" and re.search(rf"(?i)\b({'|'.join(RENUMBERED)})\b", b.statement)
+    ]
+    sizes = "SELECT list((document, token_count, sentence_count) ORDER BY document_id) FROM {}.main.documents"
+    if (
+        is_anew
+        and numbered
+        and connection.execute(f"SELECT ({sizes.format('old')}) <> ({sizes.format('corpus')})").fetchall()[0][0]
+    ):
+        notes.append(
+            f"The text is numbered anew, so the ids and positions in {', '.join(numbered)} point at other text now."
+        )
     for statement in _comments(connection, {belonging.name for belonging in own if belonging not in failed}):
         connection.execute(statement)
     return notes
@@ -106,9 +140,11 @@ def _copy_rows(connection: DuckDBPyConnection, table: str, *, renumber: bool) ->
         [table.replace('"', "")],
     ).fetchall()
     values = {name: f"own.{identifier(name)}" for name in kinds if (name,) not in generated}
-    ours = [name for name in values if renumber and name in RENUMBERED and "INT" in kinds[name]]
-    ours = [name for name in ours if name != "position" or not OF_TOKENS.isdisjoint(kinds)]
-    values |= {name: RENUMBERED[name].format(values[name]) for name in ours}
+    alike = [name for name in values if renumber and name.lower() in RENUMBERED and "INT" in kinds[name]]
+    ours = [name for name in alike if name.lower() != "position" or not OF_TOKENS.isdisjoint(map(str.lower, kinds))]
+    values |= {name: RENUMBERED[name.lower()].format(values[name]) for name in ours}
+    if len(ours) < len(alike):
+        yield f"In your table {table}, position is unchanged. If it is a token's, it is out of date."
     connection.execute(
         f"INSERT INTO {table} SELECT {', '.join(values.values())} FROM {_old(table)} AS own ORDER BY own.rowid"
     )

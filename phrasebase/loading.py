@@ -112,9 +112,11 @@ class Loader:
             )
             yield Problem(entry.place, fault.in_file(entry.file.label))
 
-    def store(self, sheets: describing.Sheets) -> None:
+    def store(self, sheets: describing.Sheets, *, has_old: bool) -> None:
         """Fill the corpus's tables of text."""
-        self.notes += describing.stage_documents(self.steps.connection, self.entries, sheets, kept=self.kept)
+        self.notes += describing.stage_documents(
+            self.steps.connection, self.entries, sheets, kept=self.kept, has_old=has_old
+        )
         self.steps.progress("Numbering the words", 0.15)
         self.steps.run("sentences", chunk_count=self.chunk_count)
         if not self.steps.value("SELECT count(*) FROM lexicon WHERE is_word"):

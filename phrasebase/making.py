@@ -1,18 +1,18 @@
 """The Python face of building a corpus and of changing its texts."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from phrasebase.corpus import Corpus, PathName
 from phrasebase.settings import Settings
+from phrasebase.steps import Progress
 
 if TYPE_CHECKING:
     from phrasebase.building import Inputs
 
 Sources = PathName | Iterable[PathName]
-Progress = Callable[[str, float], None]
 
 
 class Reading(TypedDict, total=False):

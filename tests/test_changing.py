@@ -11,7 +11,7 @@ import openpyxl
 import plain
 import pytest
 from conftest import everything, require, write_files
-from test_formats import PLAY
+from test_formats import PLAY, zipped
 from test_loaders import conllu
 
 import phrasebase
@@ -255,3 +255,34 @@ def test_killed_at_any_moment_it_leaves_the_old_corpus_or_the_new(tmp_path, two_
     with phrasebase.add("c.duckdb", texts=["bee"]) as corpus:
         assert "was cut off and changed nothing" in corpus.notes[-1] and sum(everything(corpus).values()) == 4
     assert not [path for path in tmp_path.glob(".c.duckdb*") if any(path.iterdir())]
+
+
+def test_hand_coding_outlasts_an_add_and_a_new_build(tmp_path):
+    write_files(
+        tmp_path,
+        {
+            "t/x_a.txt": "fox",
+            "t/metadata.csv": "file,year\nx_a,1900\ny_b,2000",
+            "own.csv": "file,year,code\nx_a,1999,good",
+        },
+    )
+    phrasebase.build("c.duckdb", "t", max_n=1, name_pattern="{kind}_*").close()
+    with phrasebase.open("c.duckdb", write=True) as corpus:
+        corpus.change_metadata("own.csv")
+    write_files(tmp_path, {"t/y_b.txt": "owl"})
+    with phrasebase.add("c.duckdb", "t") as corpus:
+        assert corpus.sql("SELECT kind, year, code FROM documents").rows == [("x", 1999, "good"), ("y", 2000, None)]
+    with phrasebase.build("c.duckdb", "t", max_n=1, replace=True) as corpus:
+        assert corpus.sql("FROM documents")["code"] == ["good", None]
+    with phrasebase.open("c.duckdb", write=True) as corpus:
+        corpus.sql("ALTER TABLE lexicon ADD gloss VARCHAR")
+    with pytest.raises(PhrasebaseError, match=r"lexicon\.gloss would be lost"):
+        phrasebase.remove("c.duckdb", "year = 2000")
+
+
+def test_an_archive_that_has_grown_adds_its_new_members(tmp_path):
+    write_files(tmp_path, {"t.zip": zipped({"news/a.txt": "fox", "b.txt": "hen"})})
+    phrasebase.build("c.duckdb", "t.zip", max_n=1).close()
+    write_files(tmp_path, {"t.zip": zipped({"news/a.txt": "fox", "b.txt": "hen", "news/c.txt": "owl"})})
+    with phrasebase.add("c.duckdb", "t.zip") as corpus:
+        assert corpus.sql("SELECT document, folder FROM documents").rows[2:] == [("news/c.txt", "news")]

@@ -275,6 +275,8 @@ def outcome(tmp_path, name, content, **choices):
         ("a.mrg", "(S (NP the fox))", "no tag of its own"),
         ("a.vrt", "<s>\na\tN\nsome running text\n</s>", "line 3: expected a word and 1 more"),
         ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\nHi\n\n2\n00:0x --> 3\nHo", "times cannot be read"),
+        ("a.txt", '<doc id="1">\nCats are small animals.\n</doc>', "unknown kind"),
+        ("a.tsv", "1\tThe first sentence is here.\n2\tThe second sentence is here.", "Add a row of headings"),
         ("a.pdf", pdf([[]]), "OCR"),
         ("a.pdf", b"%PDF-1.4 cut off", "damaged"),
         ("a.docx", b"\xd0\xcf\x11\xe0", "has a password"),
@@ -315,3 +317,31 @@ def test_mangled_files_give_a_sound_corpus_or_a_message(make, tmp_path):
     # Mangled headings would make too many columns for one corpus.
     corpus = make(dict(draw.sample(sorted(survivors.items()), 400)), skip_unreadable=True, max_n=1)
     assert refused > 200 and not any(corpus.check()["faults"])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("turns.txt", "Ann\tHello\nBen\tHi\nAnn\tWell\nBen\tYes\nAnn\tNo", "Ann Hello Ben Hi Ann Well Ben Yes Ann No"),
+        ("a.csv", "text,description\nYes,A long-time fan of cats and dogs and owls", "Yes"),
+        ("a.csv", "text\nWell, yes\nNo, thanks", "Well , yes No , thanks"),
+        ("a.json", '{"text": ["One", "two"], "authors": [{"name": "A"}]}', "One two"),
+        ("a.json", '{"train": [{"text": "One"}], "test": [{"text": "two"}]}', "One two"),
+        ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\nNOTE THE TIME\nI HAVE ONE RULE: GO", "NOTE THE TIME I HAVE ONE RULE: GO"),
+        ("a.psd", "(IP (C 0) (NP *con*) (NUM 0))", "0"),
+        ("a.html", "<section><header>Head</header>time<sup><a>1</a></sup> 2<sup>nd</sup>", "Head time 1 2nd"),
+        ("a.xml", "<TEI><p>Ver¬<lb/>sion <app><rdg>one</rdg><rdg>uno</rdg></app></p></TEI>", "Version one"),
+        ("a.xml", "<TEI><text><w><choice><sic>teh</sic><corr>the</corr></choice></w><w>c<del>o</del>at</w></text></TEI>", "the cat"),
+        ("a.txt", "我们 今天 去 学校 。\n" * 4, "我们 今天 去 学校 。 " * 4),
+    ],
+    ids=lambda value: value[:9],
+)  # fmt: skip
+def test_look_alikes_are_read_for_what_they_are(tmp_path, name, content, expected):
+    parts = outcome(tmp_path, name, content)
+    chunks = [
+        chunk.split("\t")[0] if part.document.syntax == "columns" else chunk
+        for part in parts
+        for chunk in re.split("[ \n]", part.document.text)
+    ]
+    assert " ".join(chunks).replace(",", " ,").split() == expected.split()
+    assert (parts[0].format == "lines") == ("学校" in content)

@@ -3,8 +3,10 @@
 import re
 import zipfile
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from phrasebase.loaders import tei
+from phrasebase.loaders.archives import DAMAGE
 from phrasebase.loaders.brackets import looks_bracketed, read_brackets
 from phrasebase.loaders.columns import column_name
 from phrasebase.loaders.conllu import looks_like_conllu, read_conllu
@@ -66,7 +68,7 @@ def recognise(source: Source) -> str:
     if start.startswith(b"%PDF-"):
         return "pdf"
     if start.startswith(b"PK\3\4") and suffix not in BY_EXTENSION and zipfile.is_zipfile(source.file.path):
-        with zipfile.ZipFile(source.file.path) as package:
+        with suppress(*DAMAGE), zipfile.ZipFile(source.file.path) as package:
             suffix = ".docx" if "word/document.xml" in package.namelist() else suffix
     if (suffix := ".rtf" if start.startswith(b"{\\rtf") else suffix) in UNSUPPORTED:
         raise Malformed(f"{suffix} files are not supported. {UNSUPPORTED[suffix]}.")
@@ -89,7 +91,8 @@ def recognise(source: Source) -> str:
         return "brackets"
     if len(lines) > 2 and not (named and _is_header(headings)) and looks_vertical(source):
         return "vertical"
-    if suffix in (".xml", ".tei") or len(re.findall(r"</[a-zA-Z][^<>\n]*>", head[:5000])) > 2:
+    tags, closing = (len(re.findall(rf"<{kind}[a-zA-Z$][^<>\n]{{0,500}}>", head[:5000])) for kind in ("/?", "/"))
+    if suffix in (".xml", ".tei") or closing > 2 or (head.startswith("<") and (closing or tags > 3)):
         raise Malformed(
             "this is markup of an unknown kind. To count all the text between its tags, add --format tei if it is"
             " XML, or else --format html."

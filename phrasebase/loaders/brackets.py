@@ -68,7 +68,9 @@ def read_brackets(source: Source) -> Iterator[Document]:
         chunks = [
             f"{_spelled(word)}\t{tag}"
             for tag, word in leaves
-            if tag not in NO_WORDS and not (word[0] == "*" and EMPTY.fullmatch(word))
+            if tag not in NO_WORDS
+            and not (word[0] == "*" and EMPTY.fullmatch(word))
+            and not (word == "0" and (tag == "C" or tag[0] == "W"))
         ]
         if chunks:
             document.add(" ".join(chunks), {TREE: tree})

@@ -145,7 +145,7 @@ def _dates(values: Collection[str]) -> tuple[str, Mapping[str, object]] | None:
     for day_first in (True, False):
         try:
             readings.append({value: _date(value, day_first) for value in values})
-        except ValueError:
+        except (ValueError, OverflowError):
             continue
     if not readings:
         return None

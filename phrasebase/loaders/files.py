@@ -11,17 +11,18 @@ from pathlib import Path, PurePosixPath
 
 from phrasebase.errors import PhrasebaseError
 from phrasebase.loaders.archives import PACKED, Unpacker
+from phrasebase.loaders.columns import column_name
 from phrasebase.loaders.decoding import unreadable
 from phrasebase.loaders.document import Malformed
 from phrasebase.loaders.grid import WORKBOOKS, tables_in
 from phrasebase.loaders.sheet import Index
 from phrasebase.loaders.source import Choices, Source, SourceFile
-from phrasebase.loaders.tables import NoTextColumn, records_of, text_column
+from phrasebase.loaders.tables import TEXT_COLUMNS, NoTextColumn, records_of, text_column
 
 STANDARD_INPUT = Path("-")
 NO_TEXT = re.compile(
-    r"(?i:read_?me|licen[cs]e|copying)(\.(?i:txt|md|rst|html|pdf))?|CONTENTS|CITATION(\.\w+)?|~\$.*"
-    r"|(?i:thumbs\.db|desktop\.ini|.*\.(duckdb(\.wal)?|css|js|py|r|sql|ipynb|sh|dtd|xsd|xslt?|rng"
+    r"(?i:read_?me|licen[cs]e|copying)(\.(?i:txt|md|rst|html|pdf))?|CONTENTS|CITATION(\.\w+)?|~\$.*|.*~"
+    r"|(?i:thumbs\.db|desktop\.ini|.*\.(duckdb(\.wal)?|bak|css|js|py|r|sql|ipynb|sh|dtd|xsd|xslt?|rng"
     r"|png|jpe?g|gif|svg|ico|webp|tiff?|woff2?|wav|mp[34]|flac|ogg))"
 )
 
@@ -65,7 +66,7 @@ def find_files(paths: Sequence[Path], scratch: Path, ignore: Sequence[Path] = ()
                     name,
                     unpacker.members(path, name),
                     is_named=path in named,
-                    is_alone=paths == [path] and not root,
+                    is_alone=paths == [path] and (not root or found.root != root),
                 )
             except Malformed as error:
                 found.problems.append(error.in_file(path))
@@ -88,6 +89,7 @@ def _add(
             found.left_out.append(inner if is_alone else _printable(member))
         else:
             # An archive that is given alone is the corpus folder itself.
+            found.root = Path(os.path.abspath(path)) if is_alone and is_member else found.root
             short = inner if is_alone else _printable(member)
             label = f"{path}, {inner}" if is_member else str(path)
             found.texts.append(SourceFile(place, short, _printable(label), short.rpartition("/")[0]))
@@ -146,9 +148,9 @@ def _examine(source: Source, index: Index) -> tuple[bool, bool]:
         column = text_column(list(records_of(table.header, table.rows[:1000])), None)
     except NoTextColumn:
         column = ""
-    return naming >= min(len(table.rows), len(index.documents)) / 2 and naming > 0 and column.lower() != "text", bool(
-        column
-    )
+    if column:
+        return naming >= len(table.rows) / 2 and column_name(column) not in TEXT_COLUMNS, True
+    return naming >= max(min(len(table.rows), len(index.documents)) / 2, 1), False
 
 
 def _matches(path: Path) -> list[Path]:

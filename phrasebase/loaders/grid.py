@@ -127,6 +127,8 @@ def best_separator(text: str) -> str:
             headers = [row for row in headers if f"{separator} ".join(row) not in text[:100_000]]
         return max((times[len(row)] for row in headers), default=0)
 
+    if re.match(r'(?i)\s*"?(text|sentence|phrase|word)"?\n(?!\n)', text):
+        return "\x1f"
     separator = max(SEPARATORS, key=merit)
     return separator if merit(separator) else "\t" if "\t" in text else "\x1f"
 

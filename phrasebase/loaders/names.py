@@ -8,7 +8,7 @@ from phrasebase.loaders.columns import typed_columns
 from phrasebase.loaders.sheet import Sheet
 
 
-def read_names(pattern: str, files: Sequence[str]) -> Sheet:
+def read_names(pattern: str, files: Sequence[str], *, must_fit: bool) -> Sheet:
     """The pattern may leave out the extension, and the folders at the start."""
     pieces = re.split(r"\{([^{}]*)\}", pattern.replace("\\", "/"))
     names = pieces[1::2]
@@ -20,7 +20,7 @@ def read_names(pattern: str, files: Sequence[str]) -> Sheet:
     compiled = re.compile(rf"(?:.*/)?{regex}(?:\.[a-z][a-z0-9]{{0,5}})?", re.IGNORECASE)
     found = [compiled.fullmatch(file) for file in files]
     odd = list(dict.fromkeys(file for file, match in zip(files, found, strict=True) if not match))
-    if not any(found):
+    if must_fit and not any(found):
         raise PhrasebaseError(f"No file's name fits the pattern {pattern}. They are like {some_of(odd, 3)}.")
     return Sheet(
         typed_columns([dict(zip(names, match.groups(), strict=True)) if match else {} for match in found]),

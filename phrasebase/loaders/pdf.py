@@ -37,7 +37,7 @@ def _without_margins(pages: list[list[str]]) -> list[str]:
 
     seen = Counter(edge for lines in pages for edge in {shape(line) for line in lines[:MARGIN] + lines[-MARGIN:]})
     # Left and right pages often have different heads. What also stands inside a page is the text repeating itself.
-    heads = {edge for edge, times in seen.items() if times >= max(3, len(pages) / 3)}
+    heads = {edge for edge, times in seen.items() if times >= max(3, len(pages) / 3) and edge[-1] not in ".,;!?"}
     if heads:
         heads -= {shape(line) for lines in pages for line in lines[MARGIN:-MARGIN]}
     return [

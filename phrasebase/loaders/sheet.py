@@ -139,7 +139,8 @@ def _best_reading(
             named = {line: found for line, row in rows if row[key] and (found := index.find(row[key]))}
             if named:
                 # A column of row numbers can name numbered files by accident.
-                headed = any(KEY_HEADING.search(row[key]) for line, row in rows if line < min(named))
+                first = min(named)
+                headed = any(KEY_HEADING.search(row[key]) for line, row in rows if line < first)
                 exact = sum(row[key] in index.exact for _, row in rows)
                 merit = len({found[0] for found in named.values()}), exact, headed
                 readings.append((merit, named, separator, rows, key))

@@ -12,7 +12,8 @@ TIME = r"(?:(\d{1,4}):)?(\d\d?):(\d\d?)(?:[.,:]\d{1,3})?"
 TIMING = re.compile(rf"(?m)^[ \t]*{TIME}[ \t]*-->[ \t]*{TIME}.*")
 # A voice tag, a name in capitals, or the dash or chevrons that begin a new turn.
 TURN = re.compile(
-    r"(?m)<v(?:\.[^\s<>]*)?[ \t]+([^<>\n]*)>|^(?:[-–] ?|>> ?)?([A-Z][A-Z .'\d]{1,30}): |^(?:[-–](?![-\d])|>>)"
+    r"(?m)<v(?:\.[^\s<>]*)?[ \t]+([^<>\n]*)>"
+    r"|^(?:[-–] ?|>> ?)?([A-Z][A-Z.'\d]{1,19}(?: [A-Z.'\d]{1,20})?): (?![a-z])|^(?:[-–](?![-\d])|>>)"
 )
 STYLE = re.compile(r"</?(?!v[ .])[a-zA-Z\d][^<>\n]*>|\{\\[^{}]*\}")
 SOUND = re.compile(r"(?m)\[[^\[\]]*\]|^(?:- ?)?\([^()]*\)$|[♪♫]")
@@ -34,7 +35,7 @@ def read_subtitles(source: Source) -> Iterator[Document]:
     rolls, last_line, silent_since = bool(re.search(rf"<{TIME}><c>", text)), "", 0
     for timing, following in zip(timings, [*timings[1:], None], strict=False):
         cue = text[timing.end() : following.start() if following else None]
-        if "-->" in (cue := re.sub(r"\nNOTE\b.*(?:\n.+)*", "", cue)):
+        if "-->" in (cue := re.sub(r"\n\nNOTE\b.*(?:\n.+)*", "\n", cue)):
             raise Malformed("a cue's times cannot be read, here or below.", text.count("\n", 0, timing.end()) + 2)
         # What stands right above the next cue's times, after an empty line or as a bare number, only names that cue.
         cue = re.sub(r"\n(?:[ \t]*\n.+|\d+[ \t]*)\n\Z", "", cue) if following else cue

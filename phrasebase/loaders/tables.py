@@ -31,13 +31,17 @@ def text_column(records: Sequence[Record], wanted: str | None) -> str:
         if column_name(wanted) not in headings:
             raise NoTextColumn(f'there is no column "{wanted}".{suggest(wanted, headings)} It has: {listing}.')
         return headings[column_name(wanted)]
+    if "text" in headings and any(record.get(headings["text"]) for record in records):
+        return headings["text"]
     words = {key: sum(_length(record.get(key, "")) for record in records) for key in headings.values()}
     most, second, *_ = *sorted(words.values(), reverse=True), 0, 0
     longest = max(words, key=words.__getitem__, default="")
     named = [headings[name] for name in TEXT_COLUMNS if name in headings and words[headings[name]] >= most / 3]
-    if named and (most > len(records) or len(headings) == 1 or "text" in headings):
+    if named and (most > len(records) or len(headings) == 1):
         return named[0]
     if most and most >= 4 * sum(bool(record.get(longest)) for record in records) and most >= 3 * second:
+        if longest.endswith(".") or any(key.isdigit() for key in words if key == next(iter(words))):
+            raise Malformed("its first row seems to be a text. Add a row of headings above it.")
         return longest
     raise NoTextColumn(
         f"no column is plainly the text. Name it with --text-column, or give the file as --metadata. It has: {listing}."
@@ -91,16 +95,20 @@ def records_of(header: Sequence[str], rows: Iterable[tuple[int, list[str]]]) -> 
 def read_table(source: Source) -> Iterator[Document]:
     """Every worksheet that has a column of text is read."""
     tables = list(tables_in(source.file.path, source.text))
-    faults = []
+    passed: dict[str, NoTextColumn] = {}
     for table in tables:
-        sheet = {"sheet": table.name} if len(tables) > 1 else {}
         try:
-            records = ({**sheet, **record} for record in records_of(table.header, table.rows))
-            yield from _documents(records, source, table.separator, f"#{table.name}" * bool(sheet))
+            text_column(list(records_of(table.header, table.rows[:SAMPLE])), source.choices.text_column)
         except NoTextColumn as fault:
-            faults.append(fault)
-    if faults and len(faults) == len(tables):
-        raise faults[0]
+            passed[table.name] = fault
+    if passed and len(passed) == len(tables):
+        raise next(iter(passed.values()))
+    remark = f"; no plain text column in the worksheets {some_of(list(passed))}" * bool(passed)
+    for table in (table for table in tables if table.name not in passed):
+        sheet = {"sheet": table.name} if len(tables) - len(passed) > 1 else {}
+        records = ({**sheet, **record} for record in records_of(table.header, table.rows))
+        for document in _documents(records, source, table.separator, f"#{table.name}" * bool(sheet)):
+            yield replace(document, reading=document.reading + remark) if remark else document
 
 
 def read_json(source: Source) -> Iterator[Document]:
@@ -141,8 +149,18 @@ def _rows(value: object) -> list[object]:
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
     named = [value[key] for key in value if column_name(key) in TEXT_COLUMNS]
-    if named and isinstance(named[0], str):
+    is_columns = (
+        all(isinstance(v, list | dict) and len(v) == len(named[0]) for v in value.values())
+        if named and isinstance(named[0], list | dict)
+        else False
+    )
+    if named and (
+        isinstance(named[0], str)
+        or (isinstance(named[0], list) and all(isinstance(v, str) for v in named[0]) and not is_columns)
+    ):
         return [value]
+    if len(value) > 1 and all(isinstance(v, list) and all(isinstance(row, dict) for row in v) for v in value.values()):
+        return [{"set": name, **row} for name, rows in value.items() for row in rows]
     columns = {key: dict(enumerate(v)) if isinstance(v, list) else v for key, v in value.items()}
     lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
     if len(lists) == 1:

@@ -10,9 +10,9 @@ from phrasebase.loaders.source import Source
 from phrasebase.loaders.tei_header import describe_speakers, describe_text
 
 DOCUMENTS = frozenset({"TEI", "TEI.2", "bncDoc"})
-# Not the text's own words. Of a choice or an apparatus, the editor's reading remains.
+# Not the text's own words. Of a choice or an apparatus, the editor's reading remains, or else the first.
 LEFT_OUT = frozenset(
-    "note stage speaker castList fw del desc figDesc rdg facsimile standOff sourceDoc linkGrp fs vocal incident"
+    "note stage speaker castList fw del desc figDesc facsimile standOff sourceDoc linkGrp fs vocal incident"
     " kinesic event gap index metamark".split()
 )
 AS_WRITTEN = ("sic", "orig", "abbr")
@@ -27,6 +27,7 @@ PARAGRAPHS = (
 LINES = ("l", "lb", "pb", "cb")
 TOKENS = frozenset({"w", "pc", "c"})
 STOPS = frozenset(".!?…。！？।")
+SPACED_WORD = re.compile(r"(?<![^ ])[^\W\u0e00-\U0010ffff]+\t")  # In a script that has spaces between words.
 COLUMNS = ("word", "lemma", "tag", "upos", "features")
 
 
@@ -62,6 +63,7 @@ class _Reader:
         self.header: TreeBuilder | None = None
         self.left_out_from = 0  # The depth of the header, or of what is left out.
         self.label: list[str] | None = None  # Of a speech that has no who.
+        self.has_reading = False  # In the latest apparatus entry.
         self.joins = False  # Whether a word was broken at the end of a line.
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
@@ -76,7 +78,7 @@ class _Reader:
             self.header.start(name, attributes)
         elif self.left_out_from:
             return
-        elif name in LEFT_OUT or (parent == "choice" and name in AS_WRITTEN):
+        elif self.is_left_out(name, parent):
             self.left_out_from = len(self.open)
             self.label = [] if name == "speaker" and "speaker" not in self.about else None
             self.omit(name)
@@ -92,7 +94,15 @@ class _Reader:
             self.end_sentence(closes=name != "s")
             self.describe(name, attributes)
         elif name in LINES:
-            self.end_line(joins=attributes.get("break") == "no")
+            self.end_line(
+                joins=attributes.get("break") == "no" or "".join(self.paragraph.pieces[-1:]).rstrip().endswith("¬")
+            )
+
+    def is_left_out(self, name: str, parent: str) -> bool:
+        if name in ("app", "lem", "rdg"):
+            is_variant, self.has_reading = name == "rdg" and self.has_reading, name != "app"
+            return is_variant
+        return name in LEFT_OUT or (parent == "choice" and name in AS_WRITTEN)
 
     def describe(self, name: str, attributes: dict[str, str]) -> None:
         if who := attributes.get("who", "").replace("#", ""):
@@ -171,16 +181,17 @@ class _TokenReader(_Reader):
         self.chunks: list[str] = []  # Each ends in glue until a space is seen.
         self.token: dict[str, str] | None = None
         self.form = self.multiword = ""
-        self.inner = 0  # Elements open inside the token.
+        self.inner: list[tuple[str, bool]] = []  # Elements open inside the token, and whether they are left out.
         self.in_sentence = self.has_ended = self.joins_right = False
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
         if self.token is not None:
-            self.inner += 1
+            parent, is_out = self.inner[-1] if self.inner else ("", False)
+            self.inner.append((name, is_out or self.is_left_out(name, parent)))
             if name in LINES:
                 self.form = self.form.rstrip().removesuffix("-" * (attributes.get("break") == "no"))
                 self.joins = True
-            if self.inner > MOST_NESTED:
+            if len(self.inner) > MOST_NESTED:
                 raise too_deep()
         elif (name in TOKENS or name.rpartition(":")[2] in TOKENS) and not self.left_out_from:
             self.token, self.form = attributes, ""
@@ -194,7 +205,7 @@ class _TokenReader(_Reader):
     def data(self, text: str) -> None:
         if self.token is None:
             super().data(text)
-        else:
+        elif not self.inner or not (self.inner[-1][1] or (text.isspace() and self.inner[-1][0] == "choice")):
             self.form += text.lstrip() if self.joins else text
 
     def end(self, name: str) -> None:
@@ -202,7 +213,7 @@ class _TokenReader(_Reader):
             self.multiword = "" if name == "mw" else self.multiword
             super().end(name)
         elif self.inner:
-            self.inner -= 1
+            self.inner.pop()
         else:
             token, self.token, self.joins = self.token, None, False
             self.add_token(self.form, token)
@@ -257,7 +268,7 @@ class _TokenReader(_Reader):
             self.space()
             # In a file that has no spaces between its tokens at all, every token is taken to have one.
             line = " ".join(self.chunks)
-            if line.count(GLUE) >= len(self.chunks) - 1 > 2 and line.isascii():
+            if line.count(GLUE) >= len(self.chunks) - 1 and len(SPACED_WORD.findall(line)) > 1:
                 line = line.replace(GLUE, "")
             self.document.add(line, self.about)
         if closes and self.document:

@@ -16,10 +16,12 @@ def read_text(source: Source) -> Iterator[Document]:
 def looks_like_lines(source: Source) -> bool:
     """Most lines end in a stop that stands alone, and hardly a comma touches its word."""
     lines = source.head_lines(200)
+    sample = "\n".join(lines)[:20_000]
+    if 4 * len(re.findall("[一-鿿] (?=[一-鿿])", sample)) > len(re.findall("[一-鿿]", sample)) > 20:
+        return True  # Chinese that is divided into words.
     ended = sum(bool(re.search(r""" [.!?]( ["'”’)]+)?$""", line.rstrip()[-9:])) for line in lines)
     if ended <= 0.6 * len(lines) or len(lines) < 3:
         return False
-    sample = "\n".join(lines)
     return len(re.findall(r"[^\W\d]{4}[.,](?!\S)", sample)) < 0.05 * len(re.findall(r" [.,](?!\S)", sample))
 
 

@@ -84,7 +84,7 @@ def token_pattern(syntax: Syntax, language: str) -> str:
 @functools.cache
 def _sentence_end(language: str) -> regex.Pattern[str]:
     start = r"(?<![\p{L}\p{M}\p{N}]['’\-]?)"
-    abbreviation = rf"{start}(?:{_abbreviations(language)}|{INITIAL}|(?:{CASED}\.)+{CASED}|(?i:ph\.d))\."
+    abbreviation = rf"{start}(?:{_abbreviations(language)}|{INITIAL}|(?:{CASED}\.){{1,9}}{CASED}|(?i:ph\.d))\."
     closer = r"""(?:["'”’“‘»«›‹)\]」』）_*]|[^\S\n][»›”)\]](?=\s))"""
     gap = r"[^\S\n]+"
     if language in DOTTED_ORDINALS:

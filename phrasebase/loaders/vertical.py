@@ -9,11 +9,12 @@ from phrasebase.loaders.document import GLUE, INNER_SPACE, UNIVERSAL_TAGS, Docum
 from phrasebase.loaders.markup import MOST_NESTED, too_deep
 from phrasebase.loaders.source import Source
 
-TAG = re.compile(r"\n[ \t]*<([/?!]?)([A-Za-z_][\w.:-]*|--)([^\n]*)>[ \t]*(?=\n)")
+TAG = re.compile(r"\n[ \t]*<([/?!]?)([A-Za-z_][\w.:-]*+|--)([^\n]*)>[ \t]*(?=\n)")
 ATTRIBUTE = re.compile(r"""(?<!\S)([\w.:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
 LAST_TOKEN = re.compile(r"(?<=\n)((?:[.!?…。！？।؟]+(?:\t.*)?\n)+(?:(?:[”’»)]|'')(?:\t.*)?\n)*)")
 DOCUMENTS = ("text", "doc", "document", "article")
+SENTENCES = ("s", "sentence", "sent")
 PARAGRAPHS = ("p", "head", "u", "sp", "div", "lg", "item")
 NAMES = {"form": "word", "token": "word", "pos": "tag", "xpos": "tag", "lem": "lemma", "feats": "features"}
 KNOWN_COLUMNS = ("word", "tag", "lemma", "lempos", "upos", "features")
@@ -23,6 +24,10 @@ def _rows(source: Source) -> tuple[list[list[str]], str]:
     """The first tokens, and what separates their fields."""
     lines = [line.rstrip() for line in source.head_lines(1000) if not _is_tag(TAG.match(f"\n{line}\n"))]
     is_spaced = not any("\t" in line for line in lines) and len({len(line.split()) for line in lines}) == 1
+    if is_spaced:  # Lines of verse can be equally long too, but have no tag as their second word.
+        pairs = [[*line.split(), ""][:2] for line in lines]
+        tags = [tag for word, tag in pairs if tag.isupper() and not word.isupper()]
+        is_spaced = len(tags) > len(pairs) / 2 and len(set(tags)) > 1
     return [line.split(None if is_spaced else "\t") for line in lines], " " if is_spaced else "\t"
 
 
@@ -39,22 +44,25 @@ def looks_vertical(source: Source) -> bool:
         > len(rows) / 10
     ):
         return False
-    if source.head.lstrip().startswith("<") and re.search(r"\n\s*</?(s|p|text|doc)( .*)?>\s*\n", f"\n{source.head}\n"):
+    if source.head.lstrip().startswith("<") and re.search(
+        r"\n[ \t]*</?(s|sentence|p|text|doc)( .*)?>[ \t]*\n", f"\n{source.head}\n"
+    ):
         return True
     # With no markup, there must be words and then something like a tag: short, and not a number.
     tags = [row[1] for row in rows if len(row) > 1]
     return (
         len(tags) > max(2, 0.9 * len(rows))
         and sum(row[0].isdigit() for row in rows) < len(rows) / 2
-        and sum(tag.isdigit() or " " in tag for tag in tags) < len(tags) / 2
-        and (separator == "\t" or (len(set(tags)) < len(tags) / 2 and not any(map(str.islower, tags))))
+        and sum(map(str.isdigit, tags)) < len(tags) / 2
+        and sum(" " in tag for tag in tags) < len(tags) / 20
+        and 2 * len({row[0] for row in rows}) > len(set(tags))  # Or these are speakers and their turns.
     )
 
 
 def _columns(source: Source, rows: list[list[str]]) -> tuple[str, ...]:
     """As the user or the file names them; or else by what they hold."""
     declared = re.search(r"<!-- #vrt positional-attributes: (.*?) -->", source.head)
-    if names := source.choices.columns or (declared and declared[1].split()):
+    if names := source.choices.columns or (declared and declared[1].replace("/", "").split()):
         return tuple(
             known if (known := NAMES.get(name.lower(), name.lower())) in KNOWN_COLUMNS else "-" for name in names
         )
@@ -127,16 +135,17 @@ class _Reader:
         if name == "g":
             self.tokens[-1:] = [chunks + GLUE for chunks in self.tokens[-1:]]
             return
-        if name == "s" or (name in PARAGRAPHS and not any(tag == "s" for tag, _ in self.open_tags)):
+        in_sentence = name not in SENTENCES and any(tag in SENTENCES for tag, _ in self.open_tags)
+        if name in SENTENCES or (name in PARAGRAPHS and not in_sentence):
             self.end_sentence()
-            if name != "s" and self.document:
+            if name in PARAGRAPHS and self.document:
                 self.document.add("")
         is_document = name == self.document_tag
         if is_document:
             self.end_document()
         # A structure cannot lie in another of its name, so a start closes the last as well.
         place = next((p for p in reversed(range(len(self.open_tags))) if self.open_tags[p][0] == name), None)
-        if place is not None and (kind == "/" or is_document or name in ("s", "p")):
+        if place is not None and (kind == "/" or is_document or name in (*SENTENCES, "p")):
             del self.open_tags[place : None if is_document else place + 1]
         attributes = {key: _unescaped(a or b or c) for key, a, b, c in ATTRIBUTE.findall(rest)} if rest else {}
         own_name = attributes.pop("id", None) if is_document else None
@@ -149,7 +158,8 @@ class _Reader:
                 )
                 for key, value in attributes.items()
             }
-            self.open_tags.append((name, named))
+            # What covers only some tokens says nothing of their sentence.
+            self.open_tags.append((name, {} if in_sentence and not is_document else named))
         if is_document:
             self.start_document(own_name)
             self.is_declared = kind != "/"
@@ -160,8 +170,12 @@ def read_vertical(source: Source) -> Iterator[Document]:
     columns = _columns(source, rows)
     if "word" not in columns:
         raise Malformed("no column is called word. Name them with --columns, as in word,tag,lemma.")
-    document_tag = re.search(rf"^\s*?<({'|'.join(DOCUMENTS)})[ >]", source.head, re.MULTILINE)
-    reader = _Reader(columns, document_tag and document_tag[1], bool(re.search(r"(?m)^[ \t]*<s[ >]", source.head)))
+    document_tag = re.search(rf"^[ \t]*<({'|'.join(DOCUMENTS)})[ >]", source.head, re.MULTILINE)
+    reader = _Reader(
+        columns,
+        document_tag and document_tag[1],
+        bool(re.search(rf"(?m)^[ \t]*<({'|'.join(SENTENCES)})[ >]", source.head)),
+    )
     reader.start_document()
     width = max(map(len, rows), default=1)
     for first_line, block in source.blocks():
@@ -172,8 +186,10 @@ def read_vertical(source: Source) -> Iterator[Document]:
             if lines := text[start : tag.start() if tag else -1]:
                 if separator == " ":
                     lines = re.sub(" +", "\t", lines)
-                if "\n\t" in lines or (" " in lines and lines.count("\t") < lines.count("\n") * (width - 1)):
-                    _check(lines, width, first_line + text.count("\n", 0, start))
+                is_odd = "\n\t" in lines or (" " in lines and lines.count("\t") < lines.count("\n") * (width - 1))
+                if is_odd and (fault := _faulty_line(lines, width)) is not None:
+                    line = first_line + text.count("\n", 0, start) + fault
+                    raise Malformed(f"expected a word and {width - 1} more fields, between tabs. Mend the line.", line)
                 _add_lines(reader, lines)
             if tag:
                 start = tag.end()
@@ -187,10 +203,12 @@ def read_vertical(source: Source) -> Iterator[Document]:
     yield from reader.done
 
 
-def _check(lines: str, width: int, first_line: int) -> None:
-    for number, line in enumerate(lines.split("\n")[1:], start=first_line):
+def _faulty_line(lines: str, width: int) -> int | None:
+    """One with no word, or with running text."""
+    for number, line in enumerate(lines.split("\n")[1:]):
         if line.strip() and (line.startswith("\t") or (width > 1 and "\t" not in line and " " in line.strip())):
-            raise Malformed(f"expected a word and {width - 1} more fields, between tabs. Mend the line.", number)
+            return number
+    return None
 
 
 def _add_lines(reader: _Reader, lines: str) -> None:

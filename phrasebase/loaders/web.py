@@ -9,6 +9,7 @@ from phrasebase.loaders.source import Source
 
 UNSEEN = frozenset("title script style noscript template nav select button svg iframe textarea rt rp dialog".split())
 AROUND_THE_TEXT = ("header", "footer", "aside")  # Unless they are part of an article.
+ARTICLES = ("article", "main", "section")
 ROLES = ("navigation", "banner", "contentinfo", "search", "menu", "menubar")
 MENU = re.compile(r"(?i)(?:^|\s)(?:(?:main|site|top)[-_]?)?(?:nav|navbar|navigation|menu|breadcrumbs?)(?:\s|$)")
 HIDDEN = re.compile(r"(?i)display:\s*none|visibility:\s*hidden")
@@ -23,17 +24,18 @@ class _Page:
         self.document, self.paragraph = Passages(Syntax.RAW), Paragraph(language)
         self.depth = 0
         self.unseen_from = 0  # The depth of the element that hides what is being read.
-        self.articles = 0
+        self.articles = self.preformatted = 0
         self.last = ""  # The latest tag, if no text has come since.
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
         self.depth += 1
         if self.depth > MOST_NESTED:
             raise too_deep()
-        self.articles += name in ("article", "main")
+        self.articles += name in ARTICLES
+        self.preformatted += name == "pre"
         if name == "meta" and attributes.get("name", "").lower() in ("author", "date"):
             self.document.metadata[attributes["name"].lower()] = attributes.get("content", "")
-        if self.unseen_from:
+        if self.unseen_from or (name == "a" and self.last == "sup"):
             return
         if name in BLOCKS or name == self.last == "br":
             self.paragraph.end(self.document)
@@ -48,7 +50,8 @@ class _Page:
             self.unseen_from = self.depth
 
     def end(self, name: str) -> None:
-        self.articles -= name in ("article", "main")
+        self.articles -= name in ARTICLES
+        self.preformatted -= name == "pre"
         if self.unseen_from == self.depth:
             self.unseen_from = 0
         elif name in BLOCKS and not self.unseen_from:
@@ -57,7 +60,12 @@ class _Page:
 
     def data(self, text: str) -> None:
         if not self.unseen_from:
-            self.paragraph.pieces.append(text)
+            # A raised number is a note's mark, and no part of the word before it.
+            self.paragraph.pieces.append(" " * (self.last == "sup" and text[:1].isdigit()))
+            for place, piece in enumerate(re.split(r"\n[ \t]*\n", text) if self.preformatted else [text]):
+                if place:
+                    self.paragraph.end(self.document)
+                self.paragraph.pieces.append(piece)
             self.last = self.last if text.isspace() else ""
         elif self.last == "title":
             self.document.metadata["title"] = self.document.metadata.get("title", "") + text

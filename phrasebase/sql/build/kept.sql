@@ -30,6 +30,13 @@ FROM with_paragraphs AS old
 ANTI JOIN memory.removed USING (sentence_id)
 JOIN (SELECT document_id, _old_id FROM memory.kept) AS kept ON kept._old_id = old.document_id;
 
+-- A file of which only a part stays is no longer the file that has this checksum.
+UPDATE memory.kept SET source_checksum = ''
+WHERE source_file IN (
+    SELECT source_file FROM old.main.documents
+    WHERE document_id IN (SELECT document_id FROM old.packed.sentences SEMI JOIN memory.removed USING (sentence_id))
+);
+
 CREATE TABLE memory.kept_runs AS
 SELECT shift, min(first_position) AS old_first, max(first_position + token_count - 1) AS old_last
 FROM memory.kept_sentences
