@@ -7,9 +7,9 @@ from pathlib import Path
 
 import duckdb
 
-from benchmarks import builds, comparisons, loaders, queries, searches, shapes
+from benchmarks import builds, comparisons, loaders, queries, searches, serving, shapes
 
-PARTS = ["builds", "loaders", "shapes", "lists", "searches", "keywords", "annotation"]
+PARTS = ["builds", "loaders", "shapes", "lists", "searches", "keywords", "pages", "annotation"]
 
 parser = argparse.ArgumentParser(
     prog="python -m benchmarks",
@@ -33,7 +33,7 @@ if "loaders" in parts:
 if "shapes" in parts:
     with tempfile.TemporaryDirectory() as scratch:
         shapes.measure(options.texts, Path(scratch))
-if {"lists", "searches", "keywords"} & set(parts):
+if {"lists", "searches", "keywords", "pages"} & set(parts):
     with tempfile.TemporaryDirectory() as scratch:
         database = queries.build_all(options.texts, Path(scratch))
         if "lists" in parts:
@@ -42,6 +42,8 @@ if {"lists", "searches", "keywords"} & set(parts):
             searches.measure(database, Path(scratch), options.repeats, options.peer_python)
         if "keywords" in parts:
             comparisons.measure(database, Path(scratch), options.repeats, options.peer_python)
+        if "pages" in parts:
+            serving.measure(database, Path(scratch), options.repeats)
 if "annotation" in parts:
     with tempfile.TemporaryDirectory() as scratch:
         searches.measure_annotation(options.texts, Path(scratch), options.words // 20)

@@ -8,7 +8,7 @@ import operator
 import os
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -28,6 +28,7 @@ TYPES: dict[str, type] = {
     "number": float,
     "flag": bool,
 }
+PURPOSES = ("Find phrases", "Study a word", "Compare", "Describe the texts")
 RESERVED = {"db", "format", "output", "order_by", "show_sql", "methods", "plot", "file", "chosen", "notes", "help"}
 
 
@@ -94,12 +95,39 @@ class Query:
     parameters: Mapping[str, Parameter]
     formulas: Mapping[str, str]  # SQL for each $name that may be left to follow from the others.
     examples: tuple[str, ...] = ()
+    title: str = ""
+    purpose: str = "Own"  # One of PURPOSES.
+    rank: int = 9  # Its place among those of that purpose.
+    usual: Sequence[str] = ()  # The options that a form does not fold away.
     footnotes: Sequence[str] = ()  # Columns with one value for all rows, which a table shows once.
     brief: Sequence[str] = ()  # The columns for a table on a screen, where there are too many.
     plot: Sequence[str] = ("bars",)  # The kind of picture, and then the column to draw.
     if_empty: str = ""  # What may explain an empty result.
     needs: str | None = None  # Annotation without which it cannot run.
     top_is_no_limit_with: str = ""  # A parameter that gives top another meaning.
+
+    def explanations(self, options: Mapping[str, object]) -> Iterator[str]:
+        """What may have made a result empty."""
+        floor, typed = (
+            options.get("min_frequency"),
+            " ".join(v for k, v in options.items() if isinstance(v, str) and k not in ("within", "against", "text")),
+        )
+        if isinstance(floor, int) and floor > 1:
+            yield f"Only items that occur {floor} times or more are listed; see --min-frequency."
+        if self.needs == "tags" or options.get("tags") or re.search(r"\btag\b", typed):
+            yield "Tags are case-sensitive; ngrams --n 1 --attribute tag lists them."
+        if re.search(r"\.[*+]|\(.+\)|\w&\w", typed) and "[" not in typed and not options.get("regex"):
+            yield "Outside CQL, write * for any characters, a|b without parentheses, and & between spaces."
+        if re.search(
+            "[,;:!]", " ".join(str(options.get(name)) for name in ("matching", "frame", "collocate", "word_y"))
+        ) and not options.get("punctuation"):
+            yield "Marks are counted only with --punctuation keep."
+        if re.search(r'"[^"\s]+ [^"\s]+"', typed):
+            yield "A phrase needs no quotes of its own; in CQL, quotes hold one token."
+        if re.search(r"\w['’]\w", typed):
+            yield "A tagged corpus may split such words, as in do n't."
+        if self.if_empty:
+            yield self.if_empty
 
     def signature(self) -> inspect.Signature:
         return inspect.Signature(

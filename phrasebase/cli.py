@@ -15,6 +15,7 @@ from phrasebase.errors import PhrasebaseError, plain_errors
 from phrasebase.terminal.making import Replace, add, build, make, metadata, remove
 from phrasebase.terminal.queries import Database, Format, Output, Plot, command_for
 from phrasebase.terminal.showing import note, opened, show
+from phrasebase.terminal.teaching import learn, serve
 
 
 def demo(
@@ -153,7 +154,11 @@ COMMANDS: dict[str, list[tuple[Callable[..., object], str]]] = {
         (export, "export DB corpus.vrt"),
         (install, "install DB my_query.sql"),
     ],
-    "Ask it": [(sql, 'sql DB "SELECT party, sum(word_count) AS words FROM documents GROUP BY party"')],
+    "Work with it": [
+        (serve, "serve DB"),
+        (learn, "learn sotu.duckdb --lesson 1"),
+        (sql, 'sql DB "SELECT party, sum(word_count) AS words FROM documents GROUP BY party"'),
+    ],
 }
 
 
@@ -190,7 +195,7 @@ def application(arguments: Sequence[str]) -> typer.Typer:
     for name in [asked] if own_file else query_names():
         if asked == name or not known:
             query = find_query(name)
-            app.command(name, rich_help_panel="Ask it", epilog=epilog(query.examples))(command_for(query, name))
+            app.command(name, rich_help_panel=query.purpose, epilog=epilog(query.examples))(command_for(query, name))
     return app
 
 

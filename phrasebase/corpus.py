@@ -31,6 +31,8 @@ BATCH_ROWS = 10_000
 class Corpus:
     """An open corpus file. Every named query is a method: corpus.ngrams(n=4, within="year > 1900")."""
 
+    reads_files = True  # Whether a query's reference may be a file.
+
     def __init__(self, path: PathName, *, write: bool = False) -> None:
         self.path = Path(path).expanduser()
         self.notes: list[str] = []  # What a build had to report.
@@ -105,7 +107,7 @@ class Corpus:
         """Run a query as stream runs SQL."""
         sql, values = self._prepare(name, arguments, options)
         methods = self._methods(name, values, self.sql(f"DESCRIBE {sql}")["column_name"], sql) if with_methods else ()
-        return dataclasses.replace(self.stream(sql), methods=methods, notes=values.get("notes", ()))
+        return dataclasses.replace(self.stream(sql), sql=sql, methods=methods, notes=values.get("notes", ()))
 
     def _prepare(
         self, name: str | Path, arguments: Sequence[object], options: dict[str, Any]
@@ -113,7 +115,7 @@ class Corpus:
         self._latest = object()
         order_by = options.pop("order_by", None)
         with plain_errors():
-            return prepare(self._connection, find_query(name), arguments, options, order_by)
+            return prepare(self._connection, find_query(name), arguments, options, order_by, self.reads_files)
 
     def _methods(
         self, name: str | Path, values: dict[str, object], columns: Sequence[str], sql: str
@@ -168,8 +170,7 @@ class Corpus:
             statements = self._connection.extract_statements(text)
         for statement in statements:
             stream = self.stream(statement.query)
-            is_receipt = list(stream.columns) in (["Count"], ["Success"], [])
-            if statement.type == StatementType.SELECT or not is_receipt:
+            if statement.type == StatementType.SELECT or not stream.is_receipt:
                 yield stream
 
     def info(self) -> Result:

@@ -43,7 +43,9 @@ def plain_errors(doing: str = "") -> Iterator[None]:
     prefix = f"{doing}: " if doing else ""
     try:
         yield
-    except duckdb.InterruptException:
+    except duckdb.InterruptException as error:
+        if "time" in str(error).lower():
+            raise PhrasebaseError("That took longer than is allowed here, and was stopped. Ask for less.") from error
         raise KeyboardInterrupt from None
     except duckdb.OutOfMemoryException as error:
         raise PhrasebaseError(

@@ -21,12 +21,13 @@ def prepare(
     arguments: Sequence[object],
     options: Mapping[str, object],
     order_by: str | None,
+    reads_files: bool,
 ) -> tuple[str, dict[str, object]]:
     """The SQL, and the values in it. Among those, chosen describes the arguments as they were given."""
     values = query.values(arguments, options)
     typed = dict(values)
     _check(connection, query, values)
-    reference_file = _reference_file(connection, query, values)
+    reference_file = _reference_file(connection, query, values, reads_files)
     # Working out the values that follow from others leaves constants, which are easier to read and quicker to plan.
     for name, formula in query.formulas.items():
         if values.get(name) is None:
@@ -66,14 +67,16 @@ def _check(connection: DuckDBPyConnection, query: Query, values: dict[str, objec
             )
 
 
-def _reference_file(connection: DuckDBPyConnection, query: Query, values: dict[str, object]) -> tuple[Path, str] | None:
+def _reference_file(
+    connection: DuckDBPyConnection, query: Query, values: dict[str, object], reads_files: bool
+) -> tuple[Path, str] | None:
     """Settle what the other side is. For a file, return its path and type, and leave its table's name in its place."""
     parameter = next((p for p in query.parameters.values() if p.type in ("reference", "texts")), None)
     if parameter is None:
         return None
     name = parameter.name
     other, within = values[name], values.get("within")
-    if isinstance(other, str) and other not in subcorpora.saved(connection):
+    if reads_files and isinstance(other, str) and other not in subcorpora.saved(connection):
         # Unlike Path, os.path does not mind a condition that is too long to be a file's name.
         path = os.path.expanduser(other)  # noqa: PTH111
         if (os.path.exists if parameter.type == "texts" else os.path.isfile)(path):

@@ -22,6 +22,12 @@ class Stream:
     types: Sequence[str] = ()  # In SQL.
     methods: Sequence[tuple[str, str]] = ()
     notes: Sequence[str] = ()
+    sql: str = ""
+
+    @property
+    def is_receipt(self) -> bool:
+        """Whether it only says that a statement was carried out."""
+        return list(self.columns) in (["Count"], ["Success"], [])
 
     def collected(self, sql: str = "") -> "Result":
         return Result(

@@ -19,6 +19,12 @@ def require(condition, reason):
 
 
 @pytest.fixture(scope="session")
+def processes():
+    """For tests that start servers, browsers and installers, or kill builds."""
+    require(os.environ.get("PHRASEBASE_TEST_PROCESSES"), "set PHRASEBASE_TEST_PROCESSES to start other programs")
+
+
+@pytest.fixture(scope="session")
 def data():
     folder = os.environ.get("PHRASEBASE_TEST_DATA")
     require(folder and Path(folder, "corpora").is_dir(), "PHRASEBASE_TEST_DATA does not name the real corpora")

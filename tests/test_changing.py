@@ -234,7 +234,7 @@ def test_a_second_writer_is_refused(cli, tmp_path):
 
 
 @pytest.mark.parametrize("arguments", [["add"], ["build", "--replace", "--max-n", "2"]], ids=["add", "build"])
-def test_killed_at_any_moment_it_leaves_the_old_corpus_or_the_new(tmp_path, two_texts, arguments):
+def test_killed_at_any_moment_it_leaves_the_old_corpus_or_the_new(processes, tmp_path, two_texts, arguments):
     write_files(tmp_path, {"more.txt": "hen " * 7})
     whole = [arguments[0], "c.duckdb", "more.txt", *arguments[1:]]
     shutil.copy(two_texts / "c.duckdb", ".")

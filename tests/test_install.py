@@ -6,19 +6,14 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import require
 from test_real_corpora import assert_europarl_in_bare_duckdb, bare
 
 ROOT = Path(__file__).parent.parent
 
 
 @pytest.fixture
-def environment(tmp_path):
+def environment(processes, tmp_path):
     """Runs the programs of a new, empty virtual environment."""
-    require(
-        os.environ.get("PHRASEBASE_TEST_INSTALL"),
-        "installs packages; set PHRASEBASE_TEST_INSTALL=1 to allow it",
-    )
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
     programs = tmp_path / "venv" / ("Scripts" if os.name == "nt" else "bin")
 

@@ -37,7 +37,7 @@ def _is_tag(found: re.Match[str] | None) -> bool:
 
 
 def looks_vertical(source: Source) -> bool:
-    rows, separator = _rows(source)
+    rows, _ = _rows(source)
     if (
         not rows
         or sum((len(row) == 1 and " " in row[0].strip()) or row[0].count(" ") > 2 or "</" in row[0] for row in rows)

@@ -25,6 +25,10 @@ def displayed(value: object, decimals: int = 4) -> str:
     return CONTROL.sub(lambda control: ascii(control[0])[1:-1], str(value))
 
 
+def decimals_for(values: Sequence[object]) -> int:
+    return 2 if any(isinstance(value, float) and abs(value) >= 100 for value in values) else 4
+
+
 def width(text: str) -> int:
     """The number of terminal cells: two for a Han character, none for a combining mark."""
     if text.isascii():
@@ -38,7 +42,7 @@ def table_lines(stream: Stream, screen_width: int | None = None) -> Iterator[str
     """The first batch of rows sets the widths, so that the rest can stream."""
     first = next(stream.batches, [])
     columns = [[row[place] for row in first] for place in range(len(stream.columns))]
-    decimals = [2 if any(isinstance(v, float) and abs(v) >= 100 for v in values) else 4 for values in columns]
+    decimals = list(map(decimals_for, columns))
     # A concordance's left context leans against its node.
     to_right = [
         name == "left" or any(map(is_number, values)) for name, values in zip(stream.columns, columns, strict=True)

@@ -1,8 +1,7 @@
 """Commands made from query files."""
 
 import inspect
-import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -63,30 +62,6 @@ def _option(parameter: Parameter) -> inspect.Parameter:
     )
 
 
-def _explanations(query: Query, options: Mapping[str, object]) -> Iterator[str]:
-    """What may have made a result empty."""
-    floor, typed = (
-        options.get("min_frequency"),
-        " ".join(v for k, v in options.items() if isinstance(v, str) and k not in ("within", "against", "text")),
-    )
-    if isinstance(floor, int) and floor > 1:
-        yield f"Only items that occur {floor} times or more are listed; see --min-frequency."
-    if query.needs == "tags" or options.get("tags") or re.search(r"\btag\b", typed):
-        yield "Tags are case-sensitive; ngrams --n 1 --attribute tag lists them."
-    if re.search(r"\.[*+]|\(.+\)|\w&\w", typed) and "[" not in typed and not options.get("regex"):
-        yield "Outside CQL, write * for any characters, a|b without parentheses, and & between spaces."
-    if re.search(
-        "[,;:!]", " ".join(str(options.get(name)) for name in ("matching", "frame", "collocate", "word_y"))
-    ) and not options.get("punctuation"):
-        yield "Marks are counted only with --punctuation keep."
-    if re.search(r'"[^"\s]+ [^"\s]+"', typed):
-        yield "A phrase needs no quotes of its own; in CQL, quotes hold one token."
-    if re.search(r"\w['’]\w", typed):
-        yield "A tagged corpus may split such words, as in do n't."
-    if query.if_empty:
-        yield query.if_empty
-
-
 def command_for(query: Query, name: str) -> Callable[..., None]:
     """A function whose signature is the query's, for Typer to turn into options and help."""
 
@@ -120,7 +95,7 @@ def command_for(query: Query, name: str) -> Callable[..., None]:
         for label, text in stream.methods if methods else ():
             note(f"{label}: {text}")
         if rows == 0:
-            note(" ".join(["Nothing found.", *_explanations(query, options)]))
+            note(" ".join(["Nothing found.", *query.explanations(options)]))
         elif rows == options.get("top") and (output or format not in (None, "table")):
             note(f"These are the top {rows:,} rows; --top 0 gives all.")
 

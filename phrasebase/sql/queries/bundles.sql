@@ -1,5 +1,9 @@
 /*
 summary = "List lexical bundles: n-grams that are frequent and widespread in a corpus, or in each of its groups."
+title = "Lexical bundles"
+purpose = "Find phrases"
+rank = 5
+usual = ["by", "n", "min_per_million", "side_by_side"]
 plot = ["grid", "per_million"]
 examples = [
     'bundles DB --min-per-million 40 --min-share 0.1',

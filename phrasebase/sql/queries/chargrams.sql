@@ -1,5 +1,8 @@
 /*
 summary = "List chargrams: sequences of characters inside words."
+title = "Chargrams"
+purpose = "Find phrases"
+rank = 7
 examples = [
     'chargrams DB --n 3',
     'chargrams DB --n 5 --matching "*tion"',

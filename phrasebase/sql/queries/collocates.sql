@@ -1,5 +1,9 @@
 /*
 summary = "Rank the words that occur near a search's hits, or in a grammatical relation to them."
+title = "Collocates"
+purpose = "Study a word"
+rank = 2
+usual = ["left", "right", "measure"]
 plot = ["network"]
 examples = [
     'collocates DB strong',

@@ -1,5 +1,9 @@
 /*
 summary = "Show what goes with one search rather than another, by t-score: both ends of the list."
+title = "Near-synonyms"
+purpose = "Study a word"
+rank = 3
+usual = ["unit"]
 plot = ["bars", "t_score"]
 examples = [
     'contrast DB strong powerful',

@@ -1,5 +1,9 @@
 /*
 summary = "Measure how evenly a search's hits are spread over the documents."
+title = "Dispersion"
+purpose = "Study a word"
+rank = 7
+usual = ["each"]
 plot = ["documents"]
 examples = ['dispersion DB slavery', 'dispersion DB "the * of the" --each --order-by dp --min-frequency 50']
 

@@ -1,5 +1,9 @@
 /*
 summary = "Count a search's hits by document or by metadata, with the zeros and the size of each group."
+title = "Distribution"
+purpose = "Study a word"
+rank = 6
+usual = ["by", "bin", "each"]
 plot = ["rates"]
 examples = [
     'distribution DB "free trade" --by "party, delivery"',

@@ -1,5 +1,9 @@
 /*
 summary = "Pick short, whole, easy sentences that show a search; or make a gap-fill exercise of them."
+title = "Example sentences"
+purpose = "Study a word"
+rank = 8
+usual = ["gap_fill", "top"]
 examples = ['examples DB "depend* on"', 'examples DB "make|take|give" --gap-fill --top 9']
 if_empty = "An example is a whole sentence with one hit, of a length from --min-words to --max-words."
 

@@ -1,5 +1,8 @@
 /*
 summary = "List the words that fill a phrase-frame's slot."
+title = "Fillers of a frame"
+purpose = "Find phrases"
+rank = 3
 examples = ['fillers DB "the * of the"']
 
 [parameters.frame]

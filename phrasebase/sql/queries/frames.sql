@@ -1,5 +1,9 @@
 /*
 summary = "List phrase-frames: n-grams with one slot open."
+title = "Phrase-frames"
+purpose = "Find phrases"
+rank = 2
+usual = ["n", "matching"]
 if_empty = "Frames with one filler are left out; see --min-variants."
 examples = [
     'frames DB --n 4',

@@ -1,5 +1,9 @@
 /*
 summary = "Compare a subcorpus with the rest, another subcorpus, another corpus or a frequency list."
+title = "Keywords"
+purpose = "Compare"
+rank = 1
+usual = ["items", "n", "direction"]
 plot = ["keyness"]
 examples = [
     'keywords DB --within "year > 2000"',

@@ -1,5 +1,9 @@
 /*
 summary = "Show a concordance: each hit of a search in its context."
+title = "Concordance"
+purpose = "Study a word"
+rank = 1
+usual = ["sort", "show"]
 plot = ["documents"]
 examples = [
     'kwic DB "strong|powerful" --sort "R1 R2" --show "year, president"',

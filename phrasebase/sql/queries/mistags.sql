@@ -1,5 +1,8 @@
 /*
 summary = "List rare exceptions to overwhelming patterns of words and tags: likely tagging errors."
+title = "Doubtful tags"
+purpose = "Describe the texts"
+rank = 3
 needs = "tags"
 examples = ['mistags DB --matching that']
 

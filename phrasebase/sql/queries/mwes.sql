@@ -1,5 +1,9 @@
 /*
 summary = "Rank n-grams as candidate multiword expressions."
+title = "Multiword expressions"
+purpose = "Find phrases"
+rank = 4
+usual = ["n", "measure", "matching"]
 plot = ["bars", "score"]
 top_is_no_limit_with = "compare"
 if_empty = "Expressions with one of the 160 commonest words are left out; --stop-rank 0 lists them too."

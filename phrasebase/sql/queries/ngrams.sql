@@ -1,5 +1,9 @@
 /*
 summary = "List words or n-grams by frequency."
+title = "N-grams"
+purpose = "Find phrases"
+rank = 1
+usual = ["n", "matching"]
 examples = [
     'ngrams DB --n 4',
     'ngrams DB --matching "the * of the" --within "year >= 1945"',

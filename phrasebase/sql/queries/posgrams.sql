@@ -1,5 +1,8 @@
 /*
 summary = "List PoS-grams: the tag sequences of n-grams."
+title = "PoS-grams"
+purpose = "Find phrases"
+rank = 6
 needs = "tags"
 examples = [
     'posgrams DB --n 3',

@@ -1,5 +1,8 @@
 /*
 summary = "Describe the vocabulary of each document or group: size, types, hapaxes and a fair type-token ratio."
+title = "Vocabulary"
+purpose = "Describe the texts"
+rank = 1
 plot = ["bars", "sample_ttr"]
 examples = ['profile DB --by party', 'profile DB --within "year > 2000" --order-by "sample_ttr DESC"']
 

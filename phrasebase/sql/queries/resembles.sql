@@ -1,5 +1,8 @@
 /*
 summary = "Rank the groups that a text resembles, to identify its domain or type."
+title = "Nearest group"
+purpose = "Compare"
+rank = 4
 plot = ["bars", "bits_per_word"]
 if_empty = "The corpus must have over a quarter of the text's words. Are they in one language, and tokenised alike?"
 examples = ['resembles DB "year = 1962" --by president']

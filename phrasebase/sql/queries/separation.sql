@@ -1,5 +1,9 @@
 /*
 summary = "Measure how far apart two words stand; or rank one word's partners by how fixed their distance is."
+title = "Distances"
+purpose = "Study a word"
+rank = 5
+usual = ["left", "right"]
 if_empty = "Each search must have hits; try it with kwic."
 examples = ['separation DB men women', 'separation DB hand --min-frequency 20']
 

@@ -1,5 +1,8 @@
 /*
 summary = "Rank pairs of groups by how alike they use the commonest words."
+title = "Similarity"
+purpose = "Compare"
+rank = 3
 examples = ['similarity DB --by president --within "year > 1945"']
 
 [parameters.commonest]

@@ -1,5 +1,9 @@
 /*
 summary = "Show a word sketch: a lemma's best collocates in every grammatical relation."
+title = "Word sketch"
+purpose = "Study a word"
+rank = 4
+usual = ["measure"]
 plot = ["bars", "score"]
 needs = "parses"
 if_empty = "Search for the lemma, and for a verb with a particle as verb:give_up."

@@ -1,5 +1,8 @@
 /*
 summary = "Show the frequency spectrum: how many types occur once, twice, and so on."
+title = "Frequency spectrum"
+purpose = "Describe the texts"
+rank = 2
 examples = ['spectrum DB --within "year > 2000"']
 */
 SELECT

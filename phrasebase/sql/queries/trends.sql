@@ -1,5 +1,9 @@
 /*
 summary = "List the words or n-grams that rise or fall most over a column of numbers or dates."
+title = "Trends"
+purpose = "Compare"
+rank = 2
+usual = ["n", "falling"]
 plot = ["bars", "trend"]
 examples = ['trends DB year', 'trends DB date --n 2 --within "year > 1900" --falling']
 

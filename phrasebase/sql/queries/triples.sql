@@ -1,5 +1,9 @@
 /*
 summary = "List subject-verb-object triples."
+title = "Subjects and objects"
+purpose = "Find phrases"
+rank = 8
+usual = ["subject", "verb", "object"]
 needs = "parses"
 examples = ['triples DB --subject "i|we" --verb "*_up"', 'triples DB --verb eat --object "?"']
 

@@ -1,0 +1,137 @@
+"""Judging an answer by its rows, and saying how they differ from the solution's."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from pathlib import Path
+
+from phrasebase.course.lessons import NEEDS_DEMO, Exercise
+from phrasebase.errors import PhrasebaseError
+from phrasebase.output.table import displayed
+from phrasebase.result import Result, Row
+from phrasebase.sandbox import Limits, Sandbox, explained, some_rows
+
+MOST_ROWS = 100_000
+SHOWN = 10
+
+
+@dataclass(frozen=True)
+class Verdict:
+    is_right: bool
+    message: str
+    rows: Result | None = None  # The first of the answer's.
+
+
+def check(corpus: Path, exercise: Exercise, answer: str, limits: Limits | None = None) -> Verdict:
+    if not answer.strip():
+        return Verdict(False, "Type an answer first.")
+    try:
+        expected = _outcome(corpus, exercise, exercise.solution, limits)
+    except PhrasebaseError as error:
+        return Verdict(
+            False, f"This exercise does not work on {corpus.name}. {NEEDS_DEMO} ({str(error).splitlines()[0]})"
+        )
+    try:
+        given = _outcome(corpus, exercise, answer, limits)
+    except PhrasebaseError as error:
+        return Verdict(False, explained(error))
+    fault = difference(given, expected, is_ordered=exercise.is_ordered)
+    return Verdict(not fault, fault or "Right.", replace(given, rows=given.rows[:SHOWN]))
+
+
+def _outcome(corpus: Path, exercise: Exercise, sql: str, limits: Limits | None) -> Result:
+    """Each runs on a connection of its own, so that neither sees the other's tables."""
+    with Sandbox(corpus, limits) as sandbox:
+        stream = sandbox.run(sql)
+        stream = sandbox.run(exercise.then) if exercise.then else stream
+        if not stream:
+            raise PhrasebaseError("That gives no result. End it with a SELECT.")
+        result = some_rows(stream, 0, MOST_ROWS + 1)
+        for statement in sandbox.statements(exercise.refuse):
+            try:
+                sandbox.run(statement)
+            except PhrasebaseError as error:
+                if "Constraint Error" not in str(error):
+                    raise
+            else:
+                raise PhrasebaseError(f"Your table should refuse this, but accepts it: {statement.strip()}")
+        plan = sandbox.run(f"EXPLAIN (FORMAT json) {sandbox.statements(sql)[-1]}") if exercise.avoids else None
+        if plan and f'"{exercise.avoids}"'.lower() in str(plan.collected().rows).lower():
+            raise PhrasebaseError(f"Its plan still has the step {exercise.avoids}. Put EXPLAIN before it to see.")
+        return result
+
+
+def _comparable(value: object) -> object:
+    """Formulas that are equal in algebra differ in their last digits, and 2 is 2.0."""
+    if isinstance(value, float | Decimal):
+        return str(value) if not math.isfinite(value) else int(value) if value == int(value) else float(f"{value:.7g}")
+    return repr(value) if isinstance(value, list | dict) else value
+
+
+def difference(given: Result, expected: Result, *, is_ordered: bool) -> str:
+    """Nothing if they agree. Columns may have any names; if they have the solution's, they may be in any order."""
+    if len(given.columns) != len(expected.columns):
+        wanted = ", ".join(expected.columns)
+        return f"Yours has {_count(len(given.columns), 'column')}, and should have {len(expected.columns)}: {wanted}."
+    names = [name.lower() for name in given.columns]
+    is_named = sorted(names) == sorted(expected.columns)
+    places = [names.index(name) for name in expected.columns] if is_named else range(len(names))
+    ours = [tuple(_comparable(row[place]) for place in places) for row in given]
+    theirs = [tuple(map(_comparable, row)) for row in expected]
+    extra, missing = Counter(ours) - Counter(theirs), Counter(theirs) - Counter(ours)
+    if not extra and not missing:
+        place = next((place for place, pair in enumerate(zip(ours, theirs, strict=True)) if pair[0] != pair[1]), None)
+        if place is None or not is_ordered:
+            return ""
+        return f"The rows are right, but not their order: row {place + 1} should be {_row(theirs[place])}."
+    if len(ours) > MOST_ROWS:
+        return f"Yours has over {MOST_ROWS:,} rows, and should have {len(theirs):,}. Is a condition missing?"
+    if set(ours) == set(theirs) and not missing:
+        row, times = extra.most_common(1)[0]
+        return (
+            f"The right rows are there, but repeated: {_row(row)} comes {_count(times, 'time')} too often."
+            " A join gives a row once for each partner. Check what you join on, or whether you need DISTINCT."
+        )
+    if Counter(map(_in_any_order, ours)) == Counter(map(_in_any_order, theirs)):
+        return f"The values are right, but the columns should come in this order: {', '.join(expected.columns)}."
+    if fault := _wrong_numbers(ours, theirs, expected.columns):
+        return fault
+    parts = [f"{_count(missing.total(), 'row')} missing, such as {_some(missing)}."] if missing else []
+    parts += [f"{_count(extra.total(), 'row')} too many, such as {_some(extra)}."] if extra else []
+    return " ".join([f"Yours has {_count(len(ours), 'row')}, and should have {len(theirs):,}.", *parts])
+
+
+def _wrong_numbers(ours: Sequence[Row], theirs: Sequence[Row], columns: Sequence[str]) -> str:
+    """Where the rows are about the right things, and only the last column differs."""
+    found, wanted = {row[:-1]: row[-1] for row in ours}, {row[:-1]: row[-1] for row in theirs}
+    is_numeric = all(isinstance(value, int | float) for value in (*found.values(), *wanted.values()))
+    if found.keys() != wanted.keys() or len(found) != len(ours) or len(wanted) != len(theirs) or not is_numeric:
+        return ""
+    wrong = [key for key in wanted if found[key] != wanted[key]]
+    key = wrong[0]
+    place = f" for {_row(key)}" if key else ""
+    message = f"The column {columns[-1]} is wrong{place}: {displayed(found[key])}, not {displayed(wanted[key])}."
+    if (
+        all(isinstance(found[key], int) and found[key] >= 2 * wanted[key] > 0 for key in wrong)
+        and len(wrong) > len(wanted) / 2
+    ):
+        message += " It is too large many times over. That happens when a join multiplies rows before they are counted."
+    return message
+
+
+def _in_any_order(row: Row) -> tuple[str, ...]:
+    return tuple(sorted(map(repr, row)))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _row(row: Row) -> str:
+    return "(" + ", ".join("NULL" if value is None else displayed(value)[:60] for value in row) + ")"
+
+
+def _some(rows: Iterable[Row]) -> str:
+    return " and ".join(_row(row) for row, _ in zip(rows, range(2), strict=False))

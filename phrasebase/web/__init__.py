@@ -1,0 +1,1 @@
+"""The workbench: a local site for one corpus."""
