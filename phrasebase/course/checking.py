@@ -98,8 +98,8 @@ def difference(given: Result, expected: Result, *, is_ordered: bool) -> str:
         return f"The values are right, but the columns should come in this order: {', '.join(expected.columns)}."
     if fault := _wrong_numbers(ours, theirs, expected.columns):
         return fault
-    parts = [f"{_count(missing.total(), 'row')} missing, such as {_some(missing)}."] if missing else []
-    parts += [f"{_count(extra.total(), 'row')} too many, such as {_some(extra)}."] if extra else []
+    parts = [f"It has {_count(missing.total(), 'row')} missing, such as {_some(missing)}."] if missing else []
+    parts += [f"It has {_count(extra.total(), 'row')} too many, such as {_some(extra)}."] if extra else []
     return " ".join([f"Yours has {_count(len(ours), 'row')}, and should have {len(theirs):,}.", *parts])
 
 

@@ -111,5 +111,7 @@ def label(name: str) -> str:
 def in_plain_words(message: str) -> str:
     """Options are called by their labels here."""
     message = re.sub(r"; phrasebase info shows them| phrasebase info shows each column's type\.", "", message)
+    message = message.replace(", with commas between them", "").replace("; 0 gives all", "")
+    message = message.replace(", another subcorpus, another corpus or a frequency list", " or with another")
     message = message.replace("--within", "the subcorpus").replace("--against", "the reference")
     return re.sub(r"(?<![\w-])--([a-z][a-z-]*)", lambda option: f"“{label(option[1].replace('-', '_'))}”", message)

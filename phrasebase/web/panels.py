@@ -49,6 +49,7 @@ class Panel:
     error: str = ""
     whole: str = ""  # The address of the query's own page.
     options: Mapping[str, Any] = field(default_factory=dict)
+    measure: str = "score"  # What the column score holds.
 
     @property
     def is_right_to_left(self) -> bool:
@@ -132,5 +133,7 @@ def run_panel(
         )
     else:
         panel.notes.append(in_plain_words(" ".join(["Nothing found.", *query.explanations(query.values((), options))])))
+    if "measure" in query.parameters and not options.get("chains"):
+        panel.measure = options.get("measure") or str(query.parameters["measure"].default)
     panel.title, panel.first, panel.has_more, panel.whole = title, start + 1, has_more, whole
     return panel

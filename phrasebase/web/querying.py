@@ -85,7 +85,7 @@ def compare(site: Site, request: Request) -> Reply:
         first, second = options.pop("within", None), options.pop("against", None)
         if first or second:
             first, second = first or f"NOT coalesce({second}, false)", second or f"NOT coalesce({first}, false)"
-            shown = ("item", "per_million", "reference_per_million", "log_likelihood")
+            shown = ("item", "per_million", "reference_per_million", "keyness")
             for own, other in ((first, second), (second, first)):
                 title = "The rest" if own.startswith("NOT coalesce") else own
                 sides = {"within": own, "against": other}
