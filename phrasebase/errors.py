@@ -9,6 +9,7 @@ from contextlib import contextmanager
 import duckdb
 
 MOST_LISTED = 50
+TOO_SLOW = "That took longer than is allowed here, and was stopped. Ask for less."
 DISK_FULL = "The disk is full, so nothing was changed. Free some space, or write to another disk."
 
 
@@ -45,7 +46,7 @@ def plain_errors(doing: str = "") -> Iterator[None]:
         yield
     except duckdb.InterruptException as error:
         if "time" in str(error).lower():
-            raise PhrasebaseError("That took longer than is allowed here, and was stopped. Ask for less.") from error
+            raise PhrasebaseError(TOO_SLOW) from error
         raise KeyboardInterrupt from None
     except duckdb.OutOfMemoryException as error:
         raise PhrasebaseError(

@@ -1,5 +1,6 @@
 """A corpus for SQL that strangers and beginners type: it reaches no file, and changes nothing that lasts."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -15,7 +16,9 @@ from phrasebase.result import Result, Row, Stream
 from phrasebase.sqltext import literal
 
 # The corpus is attached for reading, so these can write only to temporary tables.
-ALLOWED = "SELECT EXPLAIN CREATE INSERT UPDATE DELETE MERGE_INTO ALTER DROP TRANSACTION"
+ALLOWED = "SELECT CREATE INSERT UPDATE DELETE MERGE_INTO ALTER DROP TRANSACTION"
+EXPLAINED = re.compile(r"(?is)(?:\s|--[^\n]*+)*+explain\s*+(?:analy[sz]e\b|\((?:analy[sz]e|format)[\w ,]*\))?+(.*)")
+TOO_GREEDY = "That needs more memory than is allowed here, and was stopped. Ask for less."
 REFUSED = "Here SQL cannot read or write files, attach or load anything, or change settings."
 
 
@@ -32,6 +35,7 @@ class Sandbox(Corpus):
     def __init__(self, path: PathName, limits: Limits | None = None) -> None:
         super().__init__(path)
         self.limits = limits or Limits()
+        self.punctuation: str = self.settings["punctuation"]
         settings = {
             "memory_limit": f"{self.limits.memory}B",
             "max_execution_time": round(1000 * self.limits.seconds),
@@ -67,8 +71,14 @@ class Sandbox(Corpus):
         literal(text)  # Refuses what is no text.
         with plain_errors():
             statements = self._connection.extract_statements(text)
-        if any(statement.type.name not in ALLOWED.split() for statement in statements):
-            raise PhrasebaseError(REFUSED)
+        for statement in statements:
+            # EXPLAIN ANALYZE runs what it explains. So that must be allowed too.
+            if statement.type == StatementType.EXPLAIN:
+                inner = EXPLAINED.fullmatch(statement.query)
+                if not inner or not self._allowed(inner[1]):
+                    raise PhrasebaseError("Write EXPLAIN or EXPLAIN ANALYZE, and straight after it the query.")
+            elif statement.type.name not in ALLOWED.split():
+                raise PhrasebaseError(REFUSED)
         return statements
 
     def limited(self, stream: Stream) -> Stream:
@@ -96,7 +106,10 @@ def explained(error: PhrasebaseError) -> str:
     if "Permission Error" in message or "configuration has been locked" in message:
         return REFUSED
     if "open for reading only" in message:
-        return "The corpus cannot be changed here. For a table of your own, write CREATE TEMP TABLE."
+        return "The corpus cannot be changed here. For a table, view or macro of your own, write CREATE TEMP."
     if "out of memory" in message:
-        return "That needs more memory than is allowed here. Ask for less, or choose a smaller subcorpus."
+        return TOO_GREEDY
+    if unknown := re.search(r'Referenced column "(.+?)" (?:was )?not found', message):
+        name = unknown[1].strip("‘’“”")
+        return f"There is no column {name}. If it is text, put it in straight single quotes: '{name}'.\n{message}"
     return message

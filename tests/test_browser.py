@@ -46,7 +46,7 @@ def test_from_a_search_to_a_frame_a_filler_its_concordance_and_the_text(page, so
     frame = page.get_by_label("Frame", exact=True).input_value()
     filler, frequency, *_ = sotu.fillers(frame).rows[0]
     page.get_by_role("link", name=filler, exact=True).click()
-    expect(page.get_by_text(f"{frequency:,} hits.")).to_be_visible()
+    expect(page.get_by_text(f"Hits: {frequency:,}.")).to_be_visible()
     page.locator("td.node a").first.click()
     assert "interest" in frame and page.locator("mark").inner_text().lower() == frame.replace("*", filler)
 

@@ -34,13 +34,15 @@ def rows(columns, *values):
     ("given", "message"),
     [
         (rows("w n", ("a", 2.0), ("b", 1)), ""),
+        (rows("w n", ("a", 2.0000000000000004), ("b", 0.1 + 0.2 + 0.7 - 1e-16)), ""),
         (rows("frequency word", (2, "a"), (1, "b")), ""),
         (rows("w n", ("b", 1), ("a", 2)), "not their order: row 1 should be (a, 2)"),
         (rows("n w", (2, "a"), (1, "b")), "columns should come in this order"),
+        (rows("w n", ("x", 2), ("y", 1)), "Column 1 (word) is wrong for (2): x, not a."),
         (rows("w", ("a",)), "1 column, and should have 2"),
         (rows("w n", ("a", 2)), "1 row missing, such as (b, 1)"),
         (rows("w n", ("a", 2), ("b", 1), ("c", None)), "1 row too many, such as (c, NULL)"),
-        (rows("w n", ("a", 2), ("a", 2), ("a", 2), ("b", 1)), "(a, 2) comes 2 times too often. A join"),
+        (rows("w n", ("a", 2), ("a", 2), ("a", 2), ("b", 1)), "(a, 2) comes 2 times too often"),
         (rows("w n", ("a", 20), ("b", 7)), "20, not 2. It is too large many times over"),
     ],
 )

@@ -69,6 +69,21 @@ def test_every_query_has_a_form_and_its_rows_lead_to_something(sites, name):
         assert status == 200 and "Nothing found" not in further, target
 
 
+@pytest.mark.parametrize(
+    ("corpus", "url"),
+    [
+        ("sotu", "/query/contrast?search_a=strong&search_b=powerful"),
+        ("brown", "/query/collocates?search=time&attribute=tag&unit=before"),
+        ("ewt", "/query/collocates?search=have&unit=object"),
+        ("sotu", "/query/distribution?search=war&by=year&bin=50"),
+    ],
+)
+def test_a_rows_count_is_that_of_its_lines(sites, corpus, url):
+    row = first_row(ask(sites(corpus), url)[1])
+    count = re.search(r'class="number">([\d,]+)<', row)[1]
+    assert f"Hits: {count}." in ask(sites(corpus), re.search('href="([^"]+)"', row)[1])[1]
+
+
 @pytest.fixture(scope="module")
 def odd(tmp_path_factory):
     folder = tmp_path_factory.mktemp("odd")
@@ -125,11 +140,12 @@ def test_a_mistake_appears_in_the_form_in_plain_words(sites):
         "/query/ngrams?order=x": "Cannot order by",
         "/compare?n=1": "Pick at least one",
         "/search?q=%5Bword%3D": "CQL",
+        "/query/ngrams?within.img_src_x_onerror_alert_1.from=abc": "is not a number",
         "/sql?q=SELEC": "syntax error",
     }.items():
         status, page = ask(sites("odd"), url)
         assert status == 400 and re.search(
-            rf'(?s)<form[^>]*class="ask".*class="error"[^<]*{re.escape(message)}.*</form>', page
+            rf'(?s)<form[^>]*class="ask".*class="error[^<]*{re.escape(message)}.*</form>', page
         ), url
 
 
@@ -146,7 +162,7 @@ def test_sql_reaches_no_file_and_changes_nothing(sites, odd):
     changing = [
         f"COPY (SELECT 1) TO '{made}'", f"EXPLAIN ANALYZE COPY (SELECT 1) TO '{made}'", f"ATTACH '{folder}/new.duckdb'",
         f"EXPLAIN ANALYZE ATTACH '{folder}/new.duckdb'", f"EXPORT DATABASE '{folder}/out'", f"LOAD '{secret}'",
-        "SET enable_external_access = true", "EXPLAIN ANALYZE SET memory_limit = '99GB'", "DELETE FROM documents",
+        "SET enable_external_access = true", "EXPLAIN ANALYZE LOAD json", "/* */ EXPLAIN ANALYZE SET VARIABLE a = 1", "EXPLAIN ANALYZE SET memory_limit = '99GB'", "DELETE FROM documents",
         "CREATE TABLE mine AS SELECT 1", f"SELECT 1; COPY words TO '{odd.path}'", "CREATE PERSISTENT SECRET s (TYPE http)",
     ]  # fmt: skip
     urls = [address(path, {"q": sql}) for sql in reading + changing for path in ("/sql", "/sql.csv")]
@@ -159,7 +175,7 @@ def test_sql_reaches_no_file_and_changes_nothing(sites, odd):
     urls += [address("/learn/01-select", {"exercise": 1, "answer": reading[0]})]
     for url in urls:
         page = ask(site, url)[1]
-        assert 'class="error"' in page and "fault in Phrasebase" not in page and "hunter2" not in page, url
+        assert 'class="error' in page and "fault in Phrasebase" not in page and "hunter2" not in page, url
     assert {path: path.read_bytes() for path in folder.glob("*.*")} == before
 
 

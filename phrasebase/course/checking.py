@@ -1,6 +1,7 @@
 """Judging an answer by its rows, and saying how they differ from the solution's."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +16,7 @@ from phrasebase.sandbox import Limits, Sandbox, explained, some_rows
 
 MOST_ROWS = 100_000
 SHOWN = 10
+JOIN = re.compile(r"(?i)\bjoin\b|\bfrom\s+\w+(\s+(as\s+)?\w+)?\s*,")  # It only chooses the wording.
 
 
 @dataclass(frozen=True)
@@ -30,14 +32,15 @@ def check(corpus: Path, exercise: Exercise, answer: str, limits: Limits | None =
     try:
         expected = _outcome(corpus, exercise, exercise.solution, limits)
     except PhrasebaseError as error:
-        return Verdict(
-            False, f"This exercise does not work on {corpus.name}. {NEEDS_DEMO} ({str(error).splitlines()[0]})"
-        )
+        advice = f" {NEEDS_DEMO}" * exercise.is_built_in
+        return Verdict(False, f"This exercise's own solution fails on {corpus.name}.{advice}\n{error}")
+    if len(expected) > MOST_ROWS:
+        return Verdict(False, f"This exercise cannot be checked: its solution gives over {MOST_ROWS:,} rows.")
     try:
         given = _outcome(corpus, exercise, answer, limits)
     except PhrasebaseError as error:
         return Verdict(False, explained(error))
-    fault = difference(given, expected, is_ordered=exercise.is_ordered)
+    fault = difference(given, expected, is_ordered=exercise.is_ordered, has_join=bool(JOIN.search(answer)))
     return Verdict(not fault, fault or "Right.", replace(given, rows=given.rows[:SHOWN]))
 
 
@@ -65,19 +68,24 @@ def _outcome(corpus: Path, exercise: Exercise, sql: str, limits: Limits | None) 
 
 def _comparable(value: object) -> object:
     """Formulas that are equal in algebra differ in their last digits, and 2 is 2.0."""
-    if isinstance(value, float | Decimal):
-        return str(value) if not math.isfinite(value) else int(value) if value == int(value) else float(f"{value:.7g}")
-    return repr(value) if isinstance(value, list | dict) else value
+    if isinstance(value, list | dict):
+        return tuple(map(_comparable, value.values() if isinstance(value, dict) else value))
+    if not isinstance(value, float | Decimal):
+        return value
+    if not math.isfinite(value):
+        return str(value)
+    whole = round(value)
+    return whole if math.isclose(value, whole, rel_tol=1e-12, abs_tol=1e-12) else float(f"{value:.7g}")
 
 
-def difference(given: Result, expected: Result, *, is_ordered: bool) -> str:
+def difference(given: Result, expected: Result, *, is_ordered: bool, has_join: bool = True) -> str:
     """Nothing if they agree. Columns may have any names; if they have the solution's, they may be in any order."""
     if len(given.columns) != len(expected.columns):
         wanted = ", ".join(expected.columns)
         return f"Yours has {_count(len(given.columns), 'column')}, and should have {len(expected.columns)}: {wanted}."
     names = [name.lower() for name in given.columns]
-    is_named = sorted(names) == sorted(expected.columns)
-    places = [names.index(name) for name in expected.columns] if is_named else range(len(names))
+    is_named = sorted(names) == sorted(name.lower() for name in expected.columns)
+    places = [names.index(name.lower()) for name in expected.columns] if is_named else range(len(names))
     ours = [tuple(_comparable(row[place]) for place in places) for row in given]
     theirs = [tuple(map(_comparable, row)) for row in expected]
     extra, missing = Counter(ours) - Counter(theirs), Counter(theirs) - Counter(ours)
@@ -92,33 +100,39 @@ def difference(given: Result, expected: Result, *, is_ordered: bool) -> str:
         row, times = extra.most_common(1)[0]
         return (
             f"The right rows are there, but repeated: {_row(row)} comes {_count(times, 'time')} too often."
-            " A join gives a row once for each partner. Check what you join on, or whether you need DISTINCT."
+            " You may need DISTINCT." + " A join gives a row once for each partner." * has_join
         )
     if Counter(map(_in_any_order, ours)) == Counter(map(_in_any_order, theirs)):
         return f"The values are right, but the columns should come in this order: {', '.join(expected.columns)}."
-    if fault := _wrong_numbers(ours, theirs, expected.columns):
+    if fault := _wrong_values(ours, theirs, expected.columns, has_join):
         return fault
     parts = [f"It has {_count(missing.total(), 'row')} missing, such as {_some(missing)}."] if missing else []
     parts += [f"It has {_count(extra.total(), 'row')} too many, such as {_some(extra)}."] if extra else []
     return " ".join([f"Yours has {_count(len(ours), 'row')}, and should have {len(theirs):,}.", *parts])
 
 
-def _wrong_numbers(ours: Sequence[Row], theirs: Sequence[Row], columns: Sequence[str]) -> str:
-    """Where the rows are about the right things, and only the last column differs."""
-    found, wanted = {row[:-1]: row[-1] for row in ours}, {row[:-1]: row[-1] for row in theirs}
-    is_numeric = all(isinstance(value, int | float) for value in (*found.values(), *wanted.values()))
-    if found.keys() != wanted.keys() or len(found) != len(ours) or len(wanted) != len(theirs) or not is_numeric:
-        return ""
-    wrong = [key for key in wanted if found[key] != wanted[key]]
-    key = wrong[0]
-    place = f" for {_row(key)}" if key else ""
-    message = f"The column {columns[-1]} is wrong{place}: {displayed(found[key])}, not {displayed(wanted[key])}."
-    if (
-        all(isinstance(found[key], int) and found[key] >= 2 * wanted[key] > 0 for key in wrong)
-        and len(wrong) > len(wanted) / 2
-    ):
-        message += " It is too large many times over. That happens when a join multiplies rows before they are counted."
-    return message
+def _wrong_values(ours: Sequence[Row], theirs: Sequence[Row], columns: Sequence[str], has_join: bool) -> str:
+    """Where the rows are about the right things, and one column differs."""
+    for place in reversed(range(len(columns))):
+        found, wanted = (
+            {row[:place] + row[place + 1 :] if len(theirs) > 1 else (): row[place] for row in rows}
+            for rows in (ours, theirs)
+        )
+        wrong = [key for key in wanted if key in found and found[key] != wanted[key]]
+        if len(found) < len(ours) or len(wanted) < len(theirs) or not wanted.keys() <= found.keys() or not wrong:
+            continue
+        given, right = found[wrong[0]], wanted[wrong[0]]
+        message = f"Column {place + 1} ({columns[place]}) is wrong"
+        message += f" for {_row(wrong[0])}" * bool(wrong[0]) + f": {displayed(given)}, not {displayed(right)}."
+        pairs = [(found[key], wanted[key]) for key in wrong]
+        if has_join and all(isinstance(a, int) and isinstance(b, int) and a >= 2 * b > 0 for a, b in pairs):
+            message += " It is too large many times over, as when a join multiplies rows before they are counted."
+        elif isinstance(right, float) and given in [round(right, digits) for digits in range(6)]:
+            message += " Do not round it."
+        return message + f" There are also {_count(len(ours) - len(theirs), 'row')} too many." * (
+            len(ours) > len(theirs)
+        )
+    return ""
 
 
 def _in_any_order(row: Row) -> tuple[str, ...]:

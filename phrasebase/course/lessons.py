@@ -23,6 +23,7 @@ class Passage:
 class Exercise:
     task: str
     solution: str
+    is_built_in: bool = False
     is_ordered: bool = False
     avoids: str = ""  # An operator that the answer's plan may not have.
     start: str = ""
@@ -71,11 +72,14 @@ def _lesson(path: Path) -> Lesson:
             passages += [Passage(body[start : fence.start()]), Passage(fence[3].strip(), is_sql=True)]
             start = fence.end()
     passages = [passage for passage in (*passages, Passage(body[start:])) if passage.text.strip()]
-    exercises = [_exercise(text, f"{path}, exercise {number}") for number, text in enumerate(tasks, start=1)]
+    exercises = [
+        _exercise(text, f"{path}, exercise {number}", path.parent == FOLDER)
+        for number, text in enumerate(tasks, start=1)
+    ]
     return Lesson(path.stem, title[1].strip(), passages, exercises, path.parent == FOLDER)
 
 
-def _exercise(text: str, place: str) -> Exercise:
+def _exercise(text: str, place: str, is_built_in: bool) -> Exercise:
     fences = {fence[1].lower(): fence for fence in FENCE.finditer(text) if fence[1].lower() in PARTS}
     if "solution" not in fences:
         raise PhrasebaseError(f"{place}: it needs a block that begins ```solution.")
@@ -86,6 +90,7 @@ def _exercise(text: str, place: str) -> Exercise:
         )
     return Exercise(
         FENCE.sub(lambda fence: "" if fence[1].lower() in PARTS else fence[0], text).strip(),
+        is_built_in=is_built_in,
         is_ordered="ordered" in options,
         avoids=options.get("avoids", ""),
         **{name: fence[3].strip() for name, fence in fences.items()},

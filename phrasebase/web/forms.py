@@ -63,17 +63,29 @@ def condition(request: Request, side: str, known: Sequence[Facet], saved: Sequen
         if values := [_value(facet, value) for value in request.all(field)]:
             parts.append(f"{column} = {values[0]}" if len(values) == 1 else f"{column} IN ({', '.join(values)})")
         for end, operator in (("from", ">="), ("to", "<=")):
-            parts += [f"{column} {operator} {_value(facet, value)}" for value in request.all(f"{field}.{end}")]
+            parts += [f"{column} {operator} {_value(facet, value, end)}" for value in request.all(f"{field}.{end}")]
         parts += [f"contains(lower({column}), {literal(value.lower())})" for value in request.all(f"{field}.has")]
     if typed := request.get(side):
-        parts.append(identifier(typed) if typed in saved and parts else f"({typed}\n)" if parts else typed)
+        parts.append(identifier(typed) if typed in saved and parts else closed(typed) if parts else typed)
     return " AND ".join(parts) or None
 
 
-def _value(facet: Facet, value: str) -> str:
-    return (
-        value if facet.type in ("BIGINT", "DOUBLE") and re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", value) else literal(value)
-    )
+def _value(facet: Facet, value: str, end: str = "") -> str:
+    """A bare year bounds a date at its first or last day."""
+    typed = value.strip().replace(",", ".") if facet.is_ordered else value
+    if facet.type in ("BIGINT", "DOUBLE") and re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", typed):
+        return typed
+    is_year = facet.type in ("DATE", "TIMESTAMP") and re.fullmatch("[0-9]{4}", typed)
+    return literal(typed + ("-12-31" if end == "to" else "-01-01") if is_year else typed)
+
+
+def closed(condition: str) -> str:
+    """In parentheses, which a comment at its end must not swallow."""
+    return f"({condition}\n)" if "--" in condition else f"({condition})"
+
+
+def rest(condition: str) -> str:
+    return f"{closed(condition)} IS NOT TRUE"
 
 
 def is_side(parameter: Parameter) -> bool:
@@ -111,6 +123,10 @@ def label(name: str) -> str:
 def in_plain_words(message: str) -> str:
     """Options are called by their labels here."""
     message = re.sub(r"; phrasebase info shows them| phrasebase info shows each column's type\.", "", message)
+    if slip := re.search(
+        r"""Could not convert string ('.*?') to|invalid (?:date|timestamp) field format: (".*?")""", message
+    ):
+        return f"In the subcorpus, {slip[1] or slip[2]} is not a number, or a date such as 1999-12-31."
     message = message.replace(", with commas between them", "").replace("; 0 gives all", "")
     message = message.replace(", another subcorpus, another corpus or a frequency list", " or with another")
     message = message.replace("--within", "the subcorpus").replace("--against", "the reference")

@@ -6,7 +6,7 @@ from typing import Any
 
 from phrasebase.sqltext import identifier, literal
 from phrasebase.web.exchange import address
-from phrasebase.web.forms import name_in_sql
+from phrasebase.web.forms import closed, name_in_sql, rest
 
 Link = tuple[str, str]  # A label and an address.
 RULES = ("within", "attribute", "case_sensitive", "punctuation")
@@ -24,10 +24,10 @@ def _frame(frame: str) -> str:
 
 def _both(*conditions: str | None) -> str:
     given = [condition for condition in conditions if condition]
-    return given[0] if len(given) == 1 else " AND ".join(f"({condition})" for condition in given)
+    return given[0] if len(given) == 1 else " AND ".join(closed(condition) for condition in given)
 
 
-def links(query: str, options: Mapping[str, Any], row: Mapping[str, Any]) -> tuple[str, list[Link]]:
+def links(query: str, options: Mapping[str, Any], row: Mapping[str, Any], punctuation: str) -> tuple[str, list[Link]]:
     """The column that is the row's subject, and its links. The first is put on that cell."""
     rules = {name: options[name] for name in RULES if name in options}
 
@@ -55,16 +55,26 @@ def links(query: str, options: Mapping[str, Any], row: Mapping[str, Any]) -> tup
         ]
 
     def near(search: str, partner: str) -> str:
-        span = {"before": (1, 0), "after": (0, 1)}.get(
-            options.get("unit", "after" if query == "contrast" else "window")
-        )
-        if query == "sketch" or options.get("unit", "window") not in ("window", "before", "after"):
-            span = (100, 100)
-        left, right = span or (options.get("left"), options.get("right"))
-        by = options.get("search_by") or options.get("attribute") or ("lemma" if query == "sketch" else None)
-        partner = escaped(partner.replace("_", " ") if span == (100, 100) else partner)
+        """The lines on which the two meet, by the rule that counted them as far as a concordance has it."""
+        unit = row.get("relation") or options.get("unit", "after" if query == "contrast" else "window")
+        is_relation = unit not in ("window", "before", "after", "sentence", "document")
+        counted = options.get("attribute", "lemma" if is_relation else "word")
+        by = options.get("search_by", "word" if counted in ("tag", "upos") else counted)
         search = escaped(search) if options.get("literal") else search
-        return to("kwic", search=search, collocate=partner.split(" ")[-1], left=left, right=right, attribute=by)
+        if unit in ("subject", "object", "subject_of", "object_of") and by == counted == "lemma" and " " not in search:
+            verb, noun = (partner, search) if unit.endswith("_of") else (search, partner)
+            return to("kwic", search=f"verb:{verb} {unit.removesuffix('_of')}:{noun}")
+        partner = max(partner.split("_"), key=len) if is_relation else partner
+        quoted = re.sub(r"\W", r"\\\g<0>", partner)
+        other = escaped(partner) if by == counted or "/" in counted else f'[{counted}="{quoted}"%c]'
+        if unit in ("before", "after"):
+            rule = options.get("punctuation", punctuation)
+            span = {"left": int(unit == "before"), "right": int(unit == "after"), "punctuation": rule}
+        elif unit == "window":
+            span = {"left": options.get("left"), "right": options.get("right")}
+        else:
+            return to("kwic", search=other if unit == "document" else f"{search} & {other}", attribute=by)
+        return to("kwic", search=search, collocate=other, attribute=by, **span)
 
     first = next(iter(row))
     if "position" in row and "node" in row:
@@ -77,8 +87,9 @@ def links(query: str, options: Mapping[str, Any], row: Mapping[str, Any]) -> tup
             ]
         case "contrast":
             sides = [search for search in (options["search_a"], options.get("search_b")) if search]
-            found = [(f"with {search}", near(search, row["item"])) for search in sides]
-            return "item", found[:: 1 if row["frequency_a"] else -1]
+            met = [search for search, side in zip(sides, "ab", strict=False) if row[f"frequency_{side}"]]
+            found = [(f"with {search}", near(search, row["item"])) for search in met]
+            return "item", found[:1] + found or of_item("", row["item"])
         case "separation":
             return first, [("lines", near(options["word_x"], row[first]))]
         case "triples":
@@ -89,7 +100,8 @@ def links(query: str, options: Mapping[str, Any], row: Mapping[str, Any]) -> tup
         case "spectrum":
             return first, [("words", to("ngrams", n=1, min_frequency=row["frequency"], order="frequency"))]
         case "examples":
-            return "sentence", [("text", address("/text", {"document": row["document"]}))]
+            place = {"position": row["position"], "node": row["answer"]}
+            return "sentence", [("text", address("/text", place) + "#here")]
         case "dispersion":
             search = escaped(row["item"]) if options.get("each") or options.get("literal") else row["item"]
             return "item", [("by document", to("distribution", search=search)), ("lines", to("kwic", search=search))]
@@ -101,6 +113,10 @@ def links(query: str, options: Mapping[str, Any], row: Mapping[str, Any]) -> tup
             label = " || ', ' || ".join(f"coalesce({identifier(name)}::VARCHAR, 'none')" for name in names)
             a, b = (_both(options.get("within"), f"{label} = {literal(row[side])}") for side in ("group_a", "group_b"))
             return first, [("compare", address("/compare", {"within": a, "against": b}))]
+        case "distribution" if not row["frequency"]:
+            return first, [("text", address("/text", {"document": row["document"]}))] if row.get(
+                "words"
+            ) and "document" in row else []
         case "distribution":
             search = escaped(row["item"]) if options.get("each") else options["search"]
             return first, [
@@ -109,8 +125,8 @@ def links(query: str, options: Mapping[str, Any], row: Mapping[str, Any]) -> tup
         case "profile" | "resembles":
             return first, [("keywords", to("keywords", within=_group(options, row)))]
         case "keywords":
-            target = options.get("within") or f"NOT coalesce({options['against']}, false)"
-            rules["within"] = target if row["frequency"] else options.get("against") or f"NOT coalesce({target}, false)"
+            target = options.get("within") or rest(options["against"])
+            rules["within"] = target if row["frequency"] else options.get("against") or rest(target)
             kind = options.get("items") or ("fillers" if options.get("frame") else "ngrams")
             return "item", of_item(KINDS.get(kind, kind), row["item"])
         case "bundles":

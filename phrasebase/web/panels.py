@@ -17,6 +17,10 @@ from phrasebase.web.forms import in_plain_words
 from phrasebase.web.links import Link, links
 
 PAGE = 50
+OTHER_UNITS = (
+    "A link shows the hits that have the word near them. Their number can differ from its count here, which is of its"
+    " own occurrences, or of sentences, documents or grammatical pairs."
+)
 LONGEST_CELL = 2000
 # Numbers that are names take no thousands separator.
 COUNTS = ("frequency", "words", "documents", "types", "hapaxes", "variants", "hits", "_count", "tests", "longer")
@@ -60,7 +64,12 @@ class Panel:
 
 
 def panel_of(
-    result: Result, query: str = "", options: Mapping[str, Any] | None = None, shown: Sequence[str] = (), bar: str = ""
+    result: Result,
+    query: str = "",
+    options: Mapping[str, Any] | None = None,
+    shown: Sequence[str] = (),
+    bar: str = "",
+    punctuation: str = "break",
 ) -> Panel:
     names = list(shown or result.columns)
     values = {name: result[name] for name in names}
@@ -75,6 +84,8 @@ def panel_of(
         decimals, is_count = decimals_for(values[name]), any(part in name for part in COUNTS)
         if kind(name) == "code":
             return [str(value)[: 100 * LONGEST_CELL] for value in values[name]]
+        if (step := (options or {}).get("bin", 1)) > 1 and name == names[0] and kind(name) == "number":
+            return ["" if value is None else f"{value}–{value + step - 1}" for value in values[name]]
         written = (f"{v:,}" if is_count and type(v) is int else displayed(v, decimals) for v in values[name])
         return [text if len(text) <= LONGEST_CELL else text[:LONGEST_CELL] + "…" for text in written]
 
@@ -85,7 +96,7 @@ def panel_of(
     highest = max((value or 0 for value in result[bar]), default=0) if bar else 0
     lines = []
     for row, cells in zip(result.to_dicts(), zip(*map(texts, names), strict=True), strict=True):
-        subject, found = links(query, options or {}, row)
+        subject, found = links(query, options or {}, row, punctuation)
         share = (row[bar] or 0) / highest if highest else None
         lines.append(Line(cells, names.index(subject) if subject in names else 0, found, share))
     return Panel(columns=columns, lines=lines, sql=result.sql, notes=list(result.notes), options=options or {})
@@ -125,9 +136,12 @@ def run_panel(
     has_more = len(result) > size
     del result.rows[size:]
     shown = [column for column in shown or result.columns if column not in query.footnotes and column in result.columns]
-    panel = panel_of(result, name, options, [c for c in shown if (c, name) != ("position", "kwic")], bar)
+    panel = panel_of(
+        result, name, options, [column for column in shown if column != "position"], bar, corpus.punctuation
+    )
     if result.rows:
-        panel.notes += [f"{result[column][0]:,} {column}." for column in query.footnotes]
+        panel.notes += [f"{column.capitalize()}: {result[column][0]:,}." for column in query.footnotes]
+        panel.notes += [OTHER_UNITS] * (name in ("collocates", "contrast", "sketch") and size == PAGE)
         has_more = has_more or (
             "page" in paging and min(result["hits"][0], options.get("sample", 1 << 62)) > page * size
         )

@@ -84,10 +84,10 @@ def compare(site: Site, request: Request) -> Reply:
         options = _arguments(site, request, "keywords")
         first, second = options.pop("within", None), options.pop("against", None)
         if first or second:
-            first, second = first or f"NOT coalesce({second}, false)", second or f"NOT coalesce({first}, false)"
-            shown = ("item", "per_million", "reference_per_million", "keyness")
-            for own, other in ((first, second), (second, first)):
-                title = "The rest" if own.startswith("NOT coalesce") else own
+            pair = [first or forms.rest(second), second or forms.rest(first)]
+            shown = ("item", "frequency", "per_million", "reference_per_million", "keyness")
+            for given, (own, other) in zip((first, second), (pair, pair[::-1]), strict=True):
+                title = given or "The rest"
                 sides = {"within": own, "against": other}
                 panels.append(run_panel(site.corpus, "keywords", options | sides, title=title, size=25, shown=shown))
         elif request.fields:

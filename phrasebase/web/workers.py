@@ -12,6 +12,8 @@ from multiprocessing.connection import Connection
 
 import psutil
 
+from phrasebase.errors import TOO_SLOW, PhrasebaseError
+from phrasebase.sandbox import TOO_GREEDY
 from phrasebase.web.exchange import Options, Reply, Request
 
 WORKERS = 8
@@ -25,11 +27,15 @@ def _work(pipe: Connection, options: Options) -> None:
     from phrasebase.web.site import Site
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    site = Site(options)
     with suppress(EOFError, OSError):
-        while True:
-            site.get_ready()
-            pipe.send(site.answer(pipe.recv(), ROUTES))
+        try:
+            site = Site(options)
+            while True:
+                site.get_ready()
+                pipe.send(site.answer(pipe.recv(), ROUTES))
+        except PhrasebaseError as error:  # The corpus cannot be opened.
+            while pipe.recv():
+                pipe.send(Reply(str(error).encode(), "text/plain", 503))
 
 
 class Worker:
@@ -82,6 +88,7 @@ class Pool:
         return Reply(outcome.encode(), "text/plain", 503) if isinstance(outcome, str) else outcome
 
     async def _try(self, request: Request, has_left: Callable[[], Awaitable[bool]]) -> Reply | str:
+        self.idle = [worker for worker in self.idle if worker.process.is_alive()]
         # The one that was used last has the corpus in its cache.
         worker, limits = self.idle.pop() if self.idle else Worker(self.options), self.options.limits
         self.busy.add(worker)
@@ -92,13 +99,13 @@ class Pool:
             while not failure and not (await asyncio.wait([reply], timeout=0.05))[0]:
                 sizes = {other: other.memory() for other in self.busy}
                 if time.monotonic() > deadline or await has_left():
-                    failure = f"That took over {limits.seconds:g} seconds, and was stopped. Ask for less."
+                    failure = TOO_SLOW
                 elif sum(sizes.values()) > limits.memory + BASE * len(sizes) and sizes[worker] == max(sizes.values()):
-                    failure = "That needs more memory than is allowed here, and was stopped. Ask for less."
+                    failure = TOO_GREEDY
         finally:
             self.busy.remove(worker)
             answered = reply.result() if reply.done() and not failure else None
-            if answered and worker.memory() < BASE + limits.memory / WORKERS:
+            if answered and answered.status != 503 and worker.memory() < BASE + limits.memory / WORKERS:
                 worker.has_answered = True
                 self.idle.append(worker)
             else:

@@ -45,6 +45,7 @@ short AS (
     SELECT
         sentence_id,
         found.document_id,
+        found.first_position + starts[1] - 1 AS position,
         starts[1] AS first,
         stops[1] AS last,
         spaces,
@@ -61,6 +62,7 @@ spelled AS (
     SELECT
         sentence_id,
         document_id,
+        position,
         tidy(running_text(forms, spaces), spaces) AS sentence,
         tidy(running_text(forms[:first - 1] || ['________'] || forms[last + 1:], spaces[:first - 1] || spaces[last:]), spaces) AS gapped,
         running_text(forms[first:last], spaces[first:last]) AS answer,
@@ -91,12 +93,12 @@ chosen AS (
     LIMIT nullif($top, 0)
 ),
 as_examples AS (
-    SELECT document, sentence, answer AS node
+    SELECT document, sentence, answer AS node, position
     FROM chosen
     ORDER BY place
 ),
 as_exercise AS (
-    SELECT row_number() OVER (ORDER BY md5($seed || ' ' || sentence_id)) AS number, gapped AS sentence, answer, document
+    SELECT row_number() OVER (ORDER BY md5($seed || ' ' || sentence_id)) AS number, gapped AS sentence, answer, document, position
     FROM chosen
     ORDER BY number
 )

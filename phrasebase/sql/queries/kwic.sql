@@ -10,7 +10,7 @@ examples = [
     'kwic DB "the * of the" --sample 10 --seed 7 --sentence',
     'kwic DB peace --collocate "lasting|just" --left 2 --right 0',
 ]
-if_empty = "Either the search has no hits, or --page is past their end."
+if_empty = "The search has no hits, or none on this page."
 footnotes = ["hits"]
 
 [parameters.search_by]
