@@ -94,6 +94,7 @@ class Query:
     body: str
     parameters: Mapping[str, Parameter]
     formulas: Mapping[str, str]  # SQL for each $name that may be left to follow from the others.
+    null_without: Mapping[str, str]  # Formulas that are NULL unless that parameter is given, so need no planning.
     examples: tuple[str, ...] = ()
     title: str = ""
     purpose: str = "Own"  # One of PURPOSES.
@@ -229,6 +230,7 @@ def read_query(path: Path) -> Query:
             formulas={
                 name: known[name]["otherwise"] for name in in_order if name in names and "otherwise" in known[name]
             },
+            null_without={name: keys["null_without"] for name, keys in described.items() if "null_without" in keys},
             examples=tuple(header.pop("examples", ())),
             **header,
         )

@@ -30,7 +30,9 @@ def prepare(
     reference_file = _reference_file(connection, query, values, reads_files)
     # Working out the values that follow from others leaves constants, which are easier to read and quicker to plan.
     for name, formula in query.formulas.items():
-        if values.get(name) is None:
+        if name in query.null_without and values[query.null_without[name]] is None:
+            values[name] = None
+        elif values.get(name) is None:
             ((values[name],),) = connection.execute(f"SELECT {fill(formula, values)}").fetchall()
     if reference_file:
         values["notes"] = references.bring_in(connection, *reference_file, values)

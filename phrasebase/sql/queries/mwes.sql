@@ -47,6 +47,7 @@ help = "Apply the stop rank to the first and last word only, as pair_mi and c_va
 
 [parameters.named_words]
 derived = true
+null_without = "matching"
 otherwise = "list_transform(terms(replace($matching, '|', ' ')), lambda term: fold_term(term, $rules))"
 
 [parameters.noun_phrases]
