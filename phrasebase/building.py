@@ -22,7 +22,7 @@ from phrasebase.loaders.reading import checksum
 from phrasebase.loaders.source import Choices, SourceFile
 from phrasebase.loading import Loader
 from phrasebase.settings import FORMAT_VERSION, Settings, read_settings, write_settings
-from phrasebase.sqltext import Sql, read_sql
+from phrasebase.sqltext import Sql, names_in, read_sql
 from phrasebase.steps import Progress, Steps
 
 
@@ -46,7 +46,7 @@ class Inputs:
             raise PhrasebaseError(
                 f'There is no format "{format}".{suggest(format, READERS)} The formats are: {", ".join(READERS)}.'
             )
-        columns = self.columns.replace(",", " ").split() if isinstance(self.columns, str) else self.columns or ()
+        columns = names_in(self.columns) if isinstance(self.columns, str) else self.columns or ()
         encoding = self.encoding and checked_encoding(self.encoding)
         return Choices(format, encoding, language, tuple(columns), self.text_column)
 

@@ -12,7 +12,7 @@ from phrasebase import references, subcorpora
 from phrasebase.catalog import Query
 from phrasebase.errors import PhrasebaseError, plain_errors, suggest
 from phrasebase.search import prepare_search
-from phrasebase.sqltext import fill, literal, with_ctes
+from phrasebase.sqltext import fill, literal, names_in, with_ctes
 
 
 def prepare(
@@ -64,7 +64,7 @@ def _check(connection: DuckDBPyConnection, query: Query, values: dict[str, objec
         if parameter.type == "columns" and isinstance(names := values[name], str):
             subcorpora.check_columns(
                 connection,
-                names.lower().replace(",", " ").split() or [""],
+                names_in(names) or [""],
                 name.upper() if parameter.positional else f"--{name}",
             )
 

@@ -20,6 +20,11 @@ def read_sql(name: str) -> str:
     return (PACKAGE / f"{name}.sql").read_text(encoding="utf-8")
 
 
+def names_in(text: str) -> list[str]:
+    """The column names in an option such as --by."""
+    return text.lower().replace(",", " ").split()
+
+
 def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 

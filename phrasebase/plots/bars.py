@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 
 from phrasebase.errors import PhrasebaseError
 from phrasebase.plots.subject import BLUE, ORANGE, Subject, label, logarithmic
+from phrasebase.sqltext import names_in
 
 MOST_BARS = 60
 
@@ -15,7 +16,7 @@ def _columns(subject: Subject) -> tuple[list[str], str]:
     """The columns that name a row, and the one to draw: what the rows are ordered by, if that is a number."""
     columns, numeric = subject.result.columns, subject.numeric_columns()
     if by := subject.options.get("by"):
-        names = list(columns[: len(by.replace(",", " ").split())])
+        names = list(columns[: len(names_in(by))])
         names += takewhile(lambda name: name not in numeric, columns[len(names) :])
     else:
         names = list(takewhile(lambda name: name not in numeric, columns)) or [columns[0]]

@@ -14,6 +14,14 @@ from phrasebase.web.site import Site
 FEW = 8
 SENTENCES = 30  # On each side of the place that is asked for.
 TOKENS = 3000  # The same, for text that has no sentence ends.
+TOTALS = """
+SELECT
+    sum(frequency) AS hits,
+    per_million(sum(frequency), sum(words)) AS rate,
+    count(*) FILTER (frequency > 0) AS documents,
+    count(*) AS "of"
+FROM ({})
+"""
 PASSAGE = """
 WITH here AS (
     SELECT document_id, sentence_id FROM packed.sentences
@@ -121,13 +129,9 @@ def overview(site: Site, request: Request) -> Reply:
                     shown=("frame", "frequency", "variants"),
                 )
             )
-    counts = corpus.query("distribution", **searched) if lines.lines else None
-    totals = counts and {
-        "hits": sum(counts["frequency"]),
-        "rate": 1e6 * sum(counts["frequency"]) / sum(counts["words"]),
-        "documents": sum(map(bool, counts["frequency"])),
-        "of": len(counts),
-    }
+    totals = None
+    if lines.lines:
+        (totals,) = corpus.sql(TOTALS.format(corpus.query_sql("distribution", **searched))).to_dicts()
     status = 400 if lines.error else 200
     return site.page(
         "overview", request, status, search=search, searched=searched, lines=lines, panels=panels, totals=totals

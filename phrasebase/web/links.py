@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from phrasebase.sqltext import identifier, literal
+from phrasebase.sqltext import identifier, literal, names_in
 from phrasebase.web.exchange import address
 from phrasebase.web.forms import closed, name_in_sql, rest
 
@@ -142,7 +142,7 @@ def links(query: str, options: Mapping[str, Any], row: Mapping[str, Any], punctu
 
 
 def _names(options: Mapping[str, Any]) -> list[str]:
-    return str(options.get("by", "")).lower().replace(",", " ").split()
+    return names_in(options.get("by", ""))
 
 
 def _group(options: Mapping[str, Any], row: Mapping[str, Any]) -> str:
