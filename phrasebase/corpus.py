@@ -12,6 +12,7 @@ import duckdb
 from duckdb import DuckDBPyConnection, StatementType
 
 from phrasebase import database, definitions, subcorpora, udfs
+from phrasebase.advice import with_advice
 from phrasebase.catalog import find_query, query_names
 from phrasebase.errors import PhrasebaseError, plain_errors
 from phrasebase.methods import describe
@@ -134,7 +135,7 @@ class Corpus:
 
     def stream(self, statement: str, parameters: Sequence[object] | dict[str, object] | None = None) -> Stream:
         """Like sql, but without holding all the rows in memory. Read it to its end before the next query."""
-        with plain_errors():
+        with with_advice(self._connection, statement):
             connection = self.connection if udfs.are_mentioned(statement) else self._connection
             self._latest = turn = object()
             run = partial(database.interruptibly, connection, partial(connection.execute, statement, parameters))
@@ -167,7 +168,7 @@ class Corpus:
 
     def script(self, text: str) -> Iterator[Stream]:
         """Run statements one by one, and yield the rows of those that ask for rows."""
-        with plain_errors():
+        with with_advice(self._connection, text):
             statements = self._connection.extract_statements(text)
         for statement in statements:
             stream = self.stream(statement.query)
@@ -212,6 +213,7 @@ class Corpus:
         *,
         name_pattern: str | None = None,
         drop: Sequence[str] = (),
+        key: str | None = None,
         encoding: str | None = None,
     ) -> list[str]:
         """Take metadata from a sheet or from file names, or drop columns; and return notes. It needs write=True."""
@@ -221,7 +223,7 @@ class Corpus:
         files = [SourceFile(Path(sheet), Path(sheet).name, os.fspath(sheet))] if sheet else []
         with plain_errors():
             sheets = describing.Sheets(name_pattern, files, encoding)
-            return describing.change(self._connection, sheets, [drop] if isinstance(drop, str) else drop)
+            return describing.change(self._connection, sheets, [drop] if isinstance(drop, str) else drop, key)
 
     def export(
         self, target: PathName, *, within: str | None = None, name: str | None = None, replace: bool = False

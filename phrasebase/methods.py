@@ -34,16 +34,14 @@ def describe(
     saved = {
         spelling: condition for key, condition in subcorpora.saved(connection).items() for spelling in (key, f'"{key}"')
     }
-    sides = (
-        {"target": values["target"], "reference": values["reference"]}
-        if query == "keywords"
-        else {"groups": values["known"]} | ({} if "table:" in str(values["text"]) else {"text": values["text"]})
-        if query == "resembles"
-        else {"subcorpus": values.get("within")}
-    )
+    own = "target" if "target" in values else "subcorpus"
+    sides = {own: values.get("target", values.get("within"))}
+    sides |= {name: values[name] for name in ("reference", "text") if values.get(name)}
     for label, condition in sides.items():
-        if label == "reference" and condition == "false":
-            ((words,),) = connection.execute("SELECT any_value(size) FROM reference_list").fetchall()
+        if str(condition).startswith("table:"):
+            ((words,),) = connection.execute(
+                f"SELECT any_value(size) FROM query_table({literal(condition[6:])})"
+            ).fetchall()
             yield label, f"from a file: N = {words:,}"
         else:
             ((documents, words),) = connection.execute(
@@ -58,7 +56,7 @@ def describe(
         yield "options", str(chosen)
     meanings = glossary()["columns"]
     for column in columns:
-        key = str("chains" if values.get("chains") else values.get("measure")) if column == "score" else column
+        key = str("chains" if values.get("chains") else values.get("measure", column)) if column == "score" else column
         if formula := glossary()["formulas"].get(f"{query}.{key}") or glossary()["formulas"].get(key):
             yield column, formula
         elif key in meanings:

@@ -11,8 +11,10 @@ from duckdb import DuckDBPyConnection
 from phrasebase import references, subcorpora
 from phrasebase.catalog import Query
 from phrasebase.errors import PhrasebaseError, plain_errors, suggest
-from phrasebase.search import prepare_search
-from phrasebase.sqltext import fill, literal, names_in, with_ctes
+from phrasebase.search import listed_phrases, prepare_search
+from phrasebase.sqltext import fill, literal, with_ctes
+
+ONE_PHRASE = "That is one phrase with a choice of words. Between whole phrases, put spaces around the bar: a | b c"
 
 
 def prepare(
@@ -34,13 +36,12 @@ def prepare(
             values[name] = None
         elif values.get(name) is None:
             ((values[name],),) = connection.execute(f"SELECT {fill(formula, values)}").fetchall()
-    if reference_file:
-        values["notes"] = references.bring_in(connection, *reference_file, values)
     shown = {name: values[name] if typed[name] is None else typed[name] for name in query.parameters}
     values["chosen"] = ", ".join(
         f"{name} = {value}" for name, value in shown.items() if value is not None and value is not False
     )
-    ctes = _compile_searches(connection, query, values)
+    ctes, notes = _compile_searches(connection, query, values, reads_files)
+    values["notes"] = notes + (references.bring_in(connection, *reference_file, values) if reference_file else [])
     sql = with_ctes(ctes, query.sql(values, order_by))
     if order_by is not None:
         columns = [row[0] for row in connection.execute(f"DESCRIBE {with_ctes(ctes, query.sql(values))}").fetchall()]
@@ -62,11 +63,8 @@ def _check(connection: DuckDBPyConnection, query: Query, values: dict[str, objec
             connection.execute(f"SELECT regexp_matches('', {literal(pattern)})")
     for name, parameter in query.parameters.items():
         if parameter.type == "columns" and isinstance(names := values[name], str):
-            subcorpora.check_columns(
-                connection,
-                names_in(names) or [""],
-                name.upper() if parameter.positional else f"--{name}",
-            )
+            option = name.upper() if parameter.positional else f"--{name}"
+            values[name] = ", ".join(subcorpora.checked_columns(connection, names, option))
 
 
 def _reference_file(
@@ -105,13 +103,21 @@ def _reference_file(
     return None
 
 
-def _compile_searches(connection: DuckDBPyConnection, query: Query, values: dict[str, object]) -> list[str]:
-    """Replace any CQL among the values by the names of CTEs, and return those."""
-    ctes = []
+def _compile_searches(
+    connection: DuckDBPyConnection, query: Query, values: dict[str, object], reads_files: bool
+) -> tuple[list[str], list[str]]:
+    """Replace any CQL among the values by the names of CTEs, and return those; and notes."""
+    ctes, notes = [], []
+    within = None if "against" in values else values.get("within")
     for name, parameter in query.parameters.items():
         is_literal = name == "search" and values.get("literal")
         if parameter.type == "search" and isinstance(search := values[name], str) and not is_literal:
-            is_of_words = values.get("search_by") == "word"
-            values[name], own = prepare_search(connection, search, name, values.get("within"), is_of_words=is_of_words)
+            if reads_files and search.startswith("file:"):
+                search = listed_phrases(Path(search.removeprefix("file:")).expanduser())
+            is_of_words = values.get("search_by", values.get("attribute")) == "word"
+            values[name], own = prepare_search(connection, search, name, within, is_of_words=is_of_words)
             ctes += own
-    return ctes
+            notes += [ONE_PHRASE] * bool(
+                re.search(r"\w\|\w+( \w+)+\|\w|\w\|\w+\|\w+ \w+$", search) and not own and " | " not in search
+            )
+    return ctes, notes

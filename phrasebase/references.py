@@ -13,10 +13,14 @@ from phrasebase.settings import Settings, read_settings
 from phrasebase.sqltext import fill
 
 TABLE = "reference_list"
+# What is compared, where a query does not say.
+WORDS = {"items": "ngrams", "n": 1, "frame": None, "search": None, "slots": None, "punctuation": "break"}
 FROM_CORPUS = """
 COPY (
     SELECT *, 0 AS unlisted
-    FROM sized_list($items, rules(NULL, $attribute, $case_sensitive, $punctuation), $n, $frame, 1)
+    FROM sized_list(
+        $items, rules(NULL, $attribute, $case_sensitive, $punctuation), $n, coalesce($frame, $search, $slots), 1
+    )
 ) TO $file (FORMAT parquet)
 """
 MISSING = f"""
@@ -48,6 +52,7 @@ DROP TABLE written_list
 
 def bring_in(connection: DuckDBPyConnection, path: Path, kind: str, values: Mapping[str, object]) -> list[str]:
     """Fill the table from texts, if those are wanted; else from a corpus or a frequency list. Return notes."""
+    values = {**WORDS, **values}
     if kind == "texts":
         _from_texts(connection, path, values)
         return []
@@ -56,6 +61,8 @@ def bring_in(connection: DuckDBPyConnection, path: Path, kind: str, values: Mapp
         raise PhrasebaseError(
             f"{path} is this corpus, so the sides overlap. To compare with the rest, give only --within."
         )
+    if (search := values["search"]) and (not database.is_duckdb_file(path) or "table:" in str(search)):
+        raise PhrasebaseError("A search can be compared with another corpus only, and then cannot be CQL or a table.")
     (_from_corpus if database.is_duckdb_file(path) else _from_list)(connection, path, values)
     return _mismatch(connection, path, values) if (values["items"], values["n"]) == ("ngrams", 1) else []
 
@@ -84,8 +91,7 @@ def _from_texts(connection: DuckDBPyConnection, path: Path, values: Mapping[str,
     )
     with tempfile.TemporaryDirectory() as folder:
         build_file(Path(folder, "text.duckdb"), Inputs([path]), alike)
-        words = {**values, "items": "ngrams", "n": 1, "frame": None}
-        _from_corpus(connection, Path(folder, "text.duckdb"), words, path)
+        _from_corpus(connection, Path(folder, "text.duckdb"), values, path)
 
 
 def _from_corpus(

@@ -9,9 +9,10 @@ from typing import Any
 
 from duckdb import Statement, StatementType
 
+from phrasebase.advice import with_advice
 from phrasebase.catalog import query_names
 from phrasebase.corpus import Corpus, PathName
-from phrasebase.errors import PhrasebaseError, plain_errors
+from phrasebase.errors import TOO_SLOW, PhrasebaseError
 from phrasebase.result import Result
 from phrasebase.sqltext import literal
 from phrasebase.stream import Row, Stream
@@ -70,7 +71,7 @@ class Sandbox(Corpus):
 
     def _allowed(self, text: str) -> list[Statement]:
         literal(text)  # Refuses what is no text.
-        with plain_errors():
+        with with_advice(self._connection, text):
             statements = self._connection.extract_statements(text)
         for statement in statements:
             # EXPLAIN ANALYZE runs what it explains. So that must be allowed too.
@@ -108,9 +109,8 @@ def explained(error: PhrasebaseError) -> str:
         return REFUSED
     if "open for reading only" in message:
         return "The corpus cannot be changed here. For a table, view or macro of your own, write CREATE TEMP."
+    if message == TOO_SLOW:
+        return f"{TOO_SLOW} In SQL, a join may lack its condition."
     if "out of memory" in message:
         return TOO_GREEDY
-    if unknown := re.search(r'Referenced column "(.+?)" (?:was )?not found', message):
-        name = unknown[1].strip("‘’“”")
-        return f"There is no column {name}. If it is text, put it in straight single quotes: '{name}'.\n{message}"
     return message

@@ -50,5 +50,5 @@ def write_settings(connection: DuckDBPyConnection, values: Mapping[str, object])
 
 def setting_macro(values: Mapping[str, object]) -> str:
     """The settings again as constants, since a query can choose between tables only by a constant."""
-    with_defaults = {"first_rare": None, **values}  # A corpus need not have an index.
+    with_defaults = {"first_rare": None, "has_upos": None, **values}  # A file need not have these.
     return f"CREATE MACRO setting(name) AS {literal(with_defaults)}[name];"

@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from phrasebase import definitions
 from phrasebase.errors import PhrasebaseError, suggest
-from phrasebase.sqltext import identifier, literal
+from phrasebase.sqltext import identifier, literal, names_in
 
 # The columns that every corpus has in the views metadata and sentences. Its own metadata may not reuse them.
 BUILT_IN = frozenset(
@@ -79,11 +79,16 @@ def checked_condition(
     return condition
 
 
-def check_columns(connection: DuckDBPyConnection, names: list[str], option: str) -> None:
+def checked_columns(connection: DuckDBPyConnection, text: str, option: str) -> list[str]:
+    """A column may be given by its heading in the sheet, as "CEFR level"."""
     columns = metadata_columns(connection)
-    for name in names:
-        if name not in map(str.lower, columns):
+    known, names = {column.lower() for column in columns}, []
+    for part in text.split(","):
+        names += [joined] if (joined := "_".join(re.findall(r"\w+", part.lower()))) in known else names_in(part)
+    for name in names or [""]:
+        if name not in known:
             raise PhrasebaseError(f'No column "{name}" in {option}.{suggest(name, columns)} {_listing(columns)}')
+    return names
 
 
 def _listing(columns: list[str]) -> str:
@@ -157,7 +162,7 @@ def change(connection: DuckDBPyConnection, statements: list[str]) -> None:
                 "Nothing was changed, because a saved subcorpus would no longer work. It may only use the metadata,"
                 f" and the subcorpora that were saved before it. {str(error).splitlines()[0]}"
             ) from error
-        definitions.comment(connection, "metadata", "packed.described")
+        definitions.comment(connection, "documents", "metadata", "packed.described")
     except BaseException:
         connection.rollback()
         raise

@@ -80,3 +80,14 @@ def test_any_value_can_head_a_column(make):
     assert result.rows == [("a b", 1, approx(1e6 / 3), 5e5, 0)]
     with pytest.raises(PhrasebaseError, match="Use PIVOT"):
         corpus.sql("FROM bundles(\"by\" := 'kind', side_by_side := true)")
+
+
+def test_frames_as_bundles_have_their_variants_in_each_group(make):
+    corpus = make(
+        {"a/1.txt": "the end of it. the top of it. the end of it", "b/2.txt": "the end of me, the end of you"}
+    )
+    found = corpus.bundles(items="frames", by="folder", n=3, min_documents=1, min_frequency=2, matching="the * of")
+    assert [(r["folder"], r["frequency"], r["variants"], r["in_groups"]) for r in found.to_dicts()] == [
+        ("a", 3, 2, 2),
+        ("b", 2, 1, 2),
+    ]

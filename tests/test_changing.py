@@ -286,3 +286,20 @@ def test_an_archive_that_has_grown_adds_its_new_members(tmp_path):
     write_files(tmp_path, {"t.zip": zipped({"news/a.txt": "fox", "b.txt": "hen", "news/c.txt": "owl"})})
     with phrasebase.add("c.duckdb", "t.zip") as corpus:
         assert corpus.sql("SELECT document, folder FROM documents").rows[2:] == [("news/c.txt", "news")]
+
+
+def test_in_a_new_build_your_coding_follows_the_text_and_not_the_row_number(tmp_path):
+    write_files(
+        tmp_path,
+        {"e.csv": "text\nred fox\ngrey owl\nold hen\n", "c.csv": "document,rater\ne.csv#1,A\ne.csv#2,B\ne.csv#3,C\n"},
+    )
+    phrasebase.build("c.duckdb", "e.csv", max_n=1).close()
+    with phrasebase.open("c.duckdb", write=True) as corpus:
+        corpus.change_metadata("c.csv")
+        corpus.sql(
+            "CREATE TABLE mine AS SELECT word, document_id, sentence_id, position FROM tokens WHERE word IN ('fox', 'hen') ORDER BY word"
+        )
+    write_files(tmp_path, {"e.csv": "text\ngrey owl\nold hen\na new cat\n"})
+    with phrasebase.build("c.duckdb", "e.csv", max_n=1, replace=True) as corpus:
+        assert corpus.sql("FROM metadata ORDER BY document_id")["rater"] == ["B", "C", None]
+        assert corpus.sql("FROM mine").rows == [("fox", None, None, None), ("hen", 2, 2, 4)]

@@ -171,6 +171,10 @@ def test_the_prompt_runs_statements_survives_errors_and_remembers(small, capsys,
         interact(small, "csv")
     out, err = capsys.readouterr()
     assert out == "n\n2\n" and "nowhere does not exist" in err
+    with create_pipe_input() as keys, create_app_session(input=keys, output=DummyOutput()):
+        keys.send_text("FROM range(5000)\r\rSELECT\rquit\r")
+        interact(small, "csv")
+    assert capsys.readouterr().out.split() == ["range", *map(str, range(100))]
     assert "FROM nowhere;" in (tmp_path / "history").read_text()
     assert {"phrase_frames", "party", "mwes"} <= set(names(small))
     assert not is_complete("SELECT 'é;") and not is_complete("SELECT 1 -- ;") and is_complete("SELECT 'é';")
@@ -207,3 +211,24 @@ def test_the_examples_of_the_commands_run(cli, tmp_path, monkeypatch):
         if example.split()[0] not in ("demo", "serve", "learn"):
             assert cli(*shlex.split(example)).status == 0, example
         assert f"phrasebase {example.split()[0]}" in cli(example.split()[0], "--help").out.split("$")[-1]
+
+
+@pytest.mark.parametrize(
+    ("sql", "advice"),
+    [
+        ("SELECT party FROM tokens", "documents has one. Join"),
+        ("SELECT word_cont FROM documents", 'Did you mean "word_count"'),
+        ('FROM documents WHERE party = "Whig"', "single quotes: 'Whig'"),
+        ("FROM documents WHERE party = ‘Old Whig’", "curly"),
+        ("FROM documents WHERE party = 'Whig’", "curly"),
+        ("SELECT word, count(*) FROM tokens", "add it to GROUP BY"),
+    ],
+)
+def test_a_beginners_slip_gets_advice_that_fits(small, cli, sql, advice):
+    error = cli("sql", small.path, sql).err
+    assert advice in error.splitlines()[0] and "ANY_VALUE" not in error
+
+
+def test_a_word_in_single_quotes_is_a_plain_search_and_a_cut_concordance_says_so(small, make, cli):
+    assert len(cli("kwic", small.path, "'the'", "--format", "csv").rows) == 12
+    assert "--top 0 gives all" in cli("kwic", make("use read.table " * 30).path, "read.table", "--format", "csv").err

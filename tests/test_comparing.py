@@ -308,3 +308,26 @@ def test_a_rates_interval_widens_with_the_differences_between_documents(make):
         assert low <= row["frequency"] < high
         for mean in (low, high):
             assert (row["frequency"] - mean) ** 2 == approx(1.96**2 * effect * mean)
+
+
+def test_the_hits_of_a_search_are_compared_by_words_or_as_choices(make, tmp_path):
+    corpus = make(
+        {"a/1.txt": "In fact it is. Yet it is. In fact, no.", "b/2.txt": "Yet so. Yet in, fact. In fact so it is so."}
+    )
+    (tmp_path / "list.txt").write_bytes(
+        "\r\n".join(["yet", "", "in fact", *(f"x{n} y{n}" for n in range(50))]).encode("utf-16")
+    )
+    options = {"within": "folder = 'a'", "direction": "both", "min_frequency": 1}
+    for search in ("in fact | yet", f"file:{tmp_path / 'list.txt'}", '"in"%c "fact" | "Yet"'):
+        rows = corpus.keywords(search=search, **options).to_dicts()
+        assert {r["item"]: (r["frequency"], r["reference_frequency"]) for r in rows} == {
+            "in fact": (2, 1),
+            "yet": (1, 2),
+        }
+        assert rows[0]["log_ratio"] == pytest.approx(math.log2((2 / 10) / (1 / 11)))
+    assert sorted(corpus.keywords(search="in fact | yet", as_choices=True, **options)["log_ratio"]) == pytest.approx(
+        [-1, 1]
+    )
+    assert corpus.keywords(items="frames", matching="in fact *", **options)["item"] == ["in fact *"]
+    assert set(corpus.keywords(matching="yet | fact", **options)["item"]) == {"yet", "fact"}
+    assert "spaces around the bar" in corpus.distribution("yet|in fact|so").notes[0]

@@ -34,7 +34,7 @@ def assert_lists_are_right(corpus, texts, n, floor, mode, fold=str.lower, **opti
     }
     if n > 1:
         assert keyed(corpus.frames(slots="all", min_variants=1, **options)) == {
-            item: (f, rate(f), len(v), d, approx(max(v.values()) / f), approx(plain.entropy(v)))
+            item: (f, rate(f), len(v), d, approx(max(v.values()) / f), approx(plain.entropy(v)), approx(len(v) / f))
             for item, (f, d, v) in plain.frames(found, floor).items()
         }
         assert {row[0]: row[3:] for row in corpus.mwes(stop_rank=0, **options)} == {

@@ -345,3 +345,16 @@ def test_look_alikes_are_read_for_what_they_are(tmp_path, name, content, expecte
     ]
     assert " ".join(chunks).replace(",", " ,").split() == expected.split()
     assert (parts[0].format == "lines") == ("学校" in content)
+
+
+def test_pdf_drops_the_heads_of_chapters_and_the_lines_of_contents(make):
+    heads = ["1", "Chapter 1: Foxes 2", "3 A Book", "1.2 Dens 4", "Chapter 2: Owls 5"]
+    body = [
+        [f"The {word} line of this page has no number.", f"And the {word} ends here, as it should."]
+        for word in "red tan old big shy".split()
+    ]
+    contents = ["Foxes . . . . . . . . 2", "Owls............5", "Wait . . . . . and see what happens next."]
+    found = sentences(
+        make({"a.pdf": pdf([contents, *([head, *lines] for head, lines in zip(heads, body, strict=True))])})
+    )
+    assert found == [contents[2], *(line for lines in body for line in lines)]

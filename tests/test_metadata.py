@@ -134,3 +134,38 @@ def test_folders_and_sheets_become_typed_columns(make):
         ("blog/2000/b.txt", "blog", 2000, None, 2, None),
         ("news/1990/a.txt", "news", 1990, date(2020, 1, 31), 1, 9),
     ]
+
+
+def test_tables_with_other_decimal_marks_and_letter_cases_agree(make):
+    corpus = make(
+        {
+            "a.csv": "L1,score,text\nFrench,4.5,a b\nFrench,1,c d\nfrench,2,e f\nGerman,3,g h\n",
+            "b.csv": "L1;score;text\nFRENCH;9,5;i j\n",
+        }
+    )
+    assert corpus.sql("SELECT l1, sum(score) FROM documents GROUP BY l1 ORDER BY l1").rows == [
+        ("French", 17),
+        ("German", 3),
+    ]
+    assert any("french as French" in note for note in corpus.notes)
+    assert make({"a.csv": "code,text\naB,a b\nAb,c d\nxy,e f\nzz,g h\n"}).sql("FROM documents")["code"] == [
+        "aB",
+        "Ab",
+        "xy",
+        "zz",
+    ]
+
+
+def test_a_sheet_may_be_about_students_or_be_the_table_of_documents_corrected(make, cli, tmp_path):
+    corpus = make({"a.csv": "Student ID,text\n7,a b\n8,c d\n7,e f\n"})
+    corpus.close()
+    sheet = tmp_path / "students.csv"
+    sheet.write_text("Student ID,First language\n8,Greek\n7,Thai\n")
+    assert cli("metadata", corpus.path, sheet, "--key", "Student ID").status == 0
+    assert cli("sql", corpus.path, "FROM documents", "--output", sheet).status == 0
+    sheet.write_bytes(sheet.read_bytes().replace(b"Greek", b"Irish"))
+    assert cli("metadata", corpus.path, sheet).status == 0
+    rows = cli("profile", corpus.path, "--format", "csv").rows
+    assert list(rows[0])[:5] == ["document_id", "document", "student_id", "first_language", "words"]
+    assert [row["first_language"] for row in rows] == ["Thai", "Irish", "Thai"]
+    assert cli("profile", corpus.path, "--by", "First language", "--format", "csv").rows[1]["words"] == "4"

@@ -28,12 +28,14 @@ def test_profiles_and_the_spectrum_equal_plain_counting(corpus):
         drawn = sum(1 - Fraction(math.comb(n - f, k), math.comb(n, k)) for f in words.values()) / k if n >= k else None
         return n, len(words), list(words.values()).count(1), approx(len(words) / n), drawn and approx(float(drawn))
 
-    assert [row[3:] for row in corpus.profile(sample_size=30)] == list(map(expected, WORDS))
-    assert corpus.profile(by="side", sample_size=30).rows == [
+    assert [row[-7:-2] for row in corpus.profile(sample_size=30)] == list(map(expected, WORDS))
+    assert [row[:7] for row in corpus.profile(by="side", sample_size=30)] == [
         (side, 3, *expected(sum(WORDS[start::2], Counter()))) for start, side in enumerate("ab")
     ]
     assert set(corpus.profile(sample_size=5000)["sample_ttr"]) == {None}
-    assert {row[0]: row[1] for row in corpus.spectrum(within="document_id = 1", top=0)} == Counter(WORDS[0].values())
+    assert {row[0]: row[1] for row in corpus.profile(within="document_id = 1", spectrum=True)} == Counter(
+        WORDS[0].values()
+    )
 
 
 def test_similarity_is_jensen_shannon_divergence(corpus):
@@ -91,3 +93,16 @@ def test_held_out_brown_texts_are_told_informative_or_imaginative(brown, tmp_pat
             for number, kind in held_out
         ]
     assert len(right) == 50 and sum(right) >= 45
+
+
+def test_a_profile_of_hits_counts_their_variants_at_a_size_that_the_groups_have(make):
+    corpus = make({"x/a.txt": "the end of the top of the end of it. Yes.", "y/b.txt": "the way of it. " * 60})
+    rows = corpus.profile("the * of", by="folder", sample_size=2).to_dicts()
+    # Two of end, top, end: one type in one draw of three, and else two.
+    assert [(r["hits"], r["types"], r["hapaxes"], r["sample_ttr"]) for r in rows] == [
+        (3, 2, 1, approx(5 / 6)),
+        (60, 1, 0, 0.5),
+    ]
+    assert corpus.profile(within="folder = 'y'")["sample_size"] == [200]
+    assert corpus.profile()["sentence_length"] == [11 / 2, 4]
+    assert corpus.profile(by="folder", spectrum=True, within="folder = 'y'").rows == [("y", 60, 4, 1, 1)]

@@ -100,3 +100,25 @@ def test_the_combined_ranking_finds_wordnets_entries_best_in_brown(brown):
         for measure in ("combined", "log_likelihood", "t_score", "mrr")
     )
     assert ours > 1.3 * max(others)
+
+
+MANUAL = "A data frame has a name. We print the data frame. Data frames are lists. The rate of change is in a data frame, and the rate of change is high. It has a name. "
+
+
+def test_terms_are_whole_noun_phrases_with_their_usual_spelling_and_an_example(make):
+    corpus = make({"r/a.txt": MANUAL * 2, "other/b.txt": "She has a name and a dog. " * 9})
+    found = {row["term"]: row for row in corpus.terms(within="folder = 'r'", top=0).to_dicts()}
+    # Data occurs eight times, but never alone; and no term has a function word at its edge.
+    assert set(found) == {"data frame", "name", "rate of change", "rate", "change"}
+    frame, name = found["data frame"], found["name"]
+    assert (frame["frequency"], frame["alone"], frame["document"]) == (6, 6, "r/a.txt")
+    assert frame["example"] == "The rate of change is in a data frame, and the rate of change is high."
+    typical = [math.log2((f * 1e6 / 70 + 20) / 20) for f in (8, 6)]
+    assert frame["score"] == approx(math.log2(6) + math.log2(7 / 8) + sum(typical) / 2 + 3)
+    assert name["score"] == approx(math.log2(4) + math.log2(5 / 6) + math.log2((4e6 / 70 + 20) / (9e6 / 63 + 20)))
+    assert corpus.terms(min_words=3)["term"] == ["rate of change"]
+
+
+def test_terms_follow_tags_where_there_are_any_and_take_a_reference_from_outside(make):
+    tagged, general = make("The/DT red/JJ fox/NN runs/VBZ fast/RB ./.\n" * 3), make("the red hen runs fast")
+    assert tagged.terms(against=general.path)["term"] == ["red fox"]

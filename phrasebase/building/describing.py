@@ -8,7 +8,7 @@ from sys import intern
 
 from duckdb import DuckDBPyConnection
 
-from phrasebase import definitions, subcorpora
+from phrasebase import subcorpora
 from phrasebase.building.steps import Steps
 from phrasebase.errors import PhrasebaseError, suggest
 from phrasebase.loaders.columns import (
@@ -16,6 +16,7 @@ from phrasebase.loaders.columns import (
     Column,
     column_name,
     doubt,
+    in_one_case,
     typed_column,
     typed_columns,
     unused_name,
@@ -112,6 +113,9 @@ def _merge(columns: dict[str, Column], sheet: Sheet, reserved: Collection[str], 
     for column in sheet.columns:
         name = next((own for own in columns if own.lower() == names[column.name]), names[column.name])
         column = replace(column, name=name)
+        if sheet.is_typed:
+            column, remarks = in_one_case(column, columns[name].values if name in columns else ())
+            notes += remarks
         columns[name] = replace(column.over(columns[name]), name=name) if name in columns else column
     notes += sheet.notes
     if len(columns) > MOST_COLUMNS:
@@ -127,7 +131,7 @@ def fill_table(connection: DuckDBPyConnection, name: str, columns: Sequence[Colu
 
 
 def stage_documents(
-    connection: DuckDBPyConnection, entries: Sequence[Entry], sheets: Sheets, *, kept: int, has_old: bool
+    connection: DuckDBPyConnection, entries: Sequence[Entry], sheets: Sheets, *, kept: int
 ) -> list[str]:
     """The documents that are kept from an earlier corpus come first, and a sheet may describe those too."""
     notes: list[str] = []
@@ -153,11 +157,16 @@ def stage_documents(
         seen[entry.place] += 1
         name = entry.name or entry.file.name + f"#{seen[entry.place]}" * (in_file[entry.place] > 1)
         sources.append((name, entry.file.name, entry.format, entry.encoding, entry.checksum))  # type: ignore[arg-type]
-    separator = next((entry.separator for entry in entries if entry.separator), None)
-    typed = typed_columns([*[{}] * kept, *(entry.metadata for entry in entries)], separator)
-    own = Sheet(typed, [], list(filter(None, map(doubt, typed))) if separator else [])
+    own = []
+    # The separator of a table tells its decimal mark, so tables that differ in it are read apart.
+    for separator in dict.fromkeys(entry.separator for entry in entries):
+        records = (entry.metadata if entry.separator == separator else {} for entry in entries)
+        typed = typed_columns([*[{}] * kept, *records], separator)
+        own.append(
+            Sheet(typed, [], list(filter(None, map(doubt, typed))) if separator else [], is_typed=bool(separator))
+        )
     stored = dict(columns)
-    for sheet in (own, *sheets.read([(name, file) for name, file, *_ in sources])):
+    for sheet in (*own, *sheets.read([(name, file) for name, file, *_ in sources])):
         _merge(
             columns,
             replace(sheet, notes=sheet.notes + sheet.gaps([name for name, *_ in sources], kept)),
@@ -166,8 +175,6 @@ def stage_documents(
         )
     for name, column in () if sheets.are_asked_for else stored.items():
         columns[name] = column.over(columns[name])
-    if not kept and has_old:
-        columns |= _left_from_before(connection, [name for name, *_ in sources], columns, notes)
     for column in columns.values():
         connection.execute(f"ALTER TABLE documents ADD COLUMN {identifier(column.name)} {column.type}")
     keys = [
@@ -176,24 +183,6 @@ def stage_documents(
     numbers = Column("document_id", "INTEGER", range(1, len(sources) + 1))
     fill_table(connection, "described_documents", [numbers, *keys, *columns.values()])
     return notes
-
-
-def _left_from_before(
-    connection: DuckDBPyConnection, names: Sequence[str], known: Collection[str], notes: list[str]
-) -> dict[str, Column]:
-    """A corpus that is built anew keeps the columns that no source gives any more, which may be the user's coding."""
-    before = [
-        row[0] for row in connection.execute("SELECT document FROM old.main.documents ORDER BY document_id").fetchall()
-    ]
-    times = Counter(before)
-    places = {name: place for place, name in enumerate(before) if times[name] == 1}
-    columns = {}
-    for name, column in _stored(connection, "old.main.documents").items():
-        values = [column.values[places[document]] if document in places else None for document in names]
-        if name.lower() not in known and any(value is not None for value in values):
-            columns[name] = replace(column, values=values)
-    notes += [f"Metadata kept from the old corpus, by document name: {', '.join(columns)}."] * bool(columns)
-    return columns
 
 
 def store_sentence_metadata(steps: Steps) -> list[str]:
@@ -232,21 +221,27 @@ def store_sentence_metadata(steps: Steps) -> list[str]:
     return notes
 
 
-def change(connection: DuckDBPyConnection, sheets: Sheets, drop: Sequence[str]) -> list[str]:
-    """Change the documents' metadata in place. No count depends on it."""
+def change(connection: DuckDBPyConnection, sheets: Sheets, drop: Sequence[str], key: str | None) -> list[str]:
+    """Change the documents' metadata in place. No count depends on it. A sheet's rows may be about a key's values."""
     notes: list[str] = []
     documents = connection.execute("SELECT document, source_file FROM main.documents ORDER BY document_id").fetchall()
     before = _stored(connection, "main.documents")
-    columns = dict(before)
-    for name in map(column_name, drop):
-        if not columns.pop(name, None):
+    key = key and column_name(key)
+    for name in (*map(column_name, drop), *filter(None, [key])):
+        if name not in before:
             raise PhrasebaseError(f'The documents have no metadata "{name}".{suggest(name, before)}')
+    if key:
+        if sheets.pattern or not sheets.files:
+            raise PhrasebaseError("--key is for a sheet, and not for --name-pattern.")
+        documents = [("(none)" if value is None else str(value),) * 2 for value in before[key].values]
+    columns = {name: column for name, column in before.items() if name not in map(column_name, drop)}
     reserved = {
         *BUILT_IN,
         *own_columns(connection, "main.sentence_metadata"),
         *map(str.lower, subcorpora.saved(connection)),
     }
     for sheet in sheets.read(documents):
+        sheet = replace(sheet, columns=[column for column in sheet.columns if column.name != key])
         # Here an empty cell clears a value.
         for name in {column.name for column in sheet.columns} & columns.keys():
             remaining = [None if is_in else v for v, is_in in zip(columns[name].values, sheet.described, strict=True)]
@@ -272,7 +267,6 @@ def change(connection: DuckDBPyConnection, sheets: Sheets, drop: Sequence[str]) 
             " WHERE changed.document_id = documents.document_id"
         )
     subcorpora.change(connection, statements)
-    definitions.comment(connection, "documents")
     return notes
 
 

@@ -225,11 +225,12 @@ def _fill(
     loader.read(found.texts, found.problems, skip=inputs.skip_unreadable)
     pattern = inputs.name_pattern or recorded["name_pattern"] if found.texts else None
     are_asked_for = removed is None or bool(inputs.metadata or inputs.name_pattern)
-    loader.store(describing.Sheets(pattern, found.sheets, choices.encoding, are_asked_for), has_old=draft.has_old)
+    loader.store(describing.Sheets(pattern, found.sheets, choices.encoding, are_asked_for))
     if is_removal:
         conditions = [condition for _, condition in keeping.old_subcorpora(connection)]
         describing.drop_unused(connection, " ".join(conditions + [belonging.statement for belonging in own]))
     annotation = {f"has_{name}s": steps.value(f"SELECT count({name}) > 0 FROM lexicon") for name in ("tag", "lemma")}
+    annotation["has_upos"] = steps.value("SELECT count(upos) > 0 FROM lexicon")
     annotation["has_parses"] = steps.value("SELECT count(*) > 0 FROM dependencies")
     connection.begin()  # Or each of hundreds of statements would be written to disk on its own.
     write_settings(connection, annotation | {"first_rare": steps.run("first_rare")[0][0]})
@@ -244,7 +245,8 @@ def _fill(
         elsewhere
     )
     if draft.has_old:
-        draft.notes.extend(keeping.carry_over(connection, own, is_anew=removed is None, renumber=is_removal))
+        draft.notes.extend(keeping.match_documents(steps, own) if removed is None else ())
+        draft.notes.extend(keeping.carry_over(connection, own, is_anew=removed is None, renumber=removed != NOTHING))
     steps.progress("Done", 1)
 
 

@@ -9,12 +9,14 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from phrasebase import definitions, subcorpora
-from phrasebase.errors import PhrasebaseError
+from phrasebase.building.describing import own_columns
+from phrasebase.building.steps import Steps
+from phrasebase.errors import PhrasebaseError, some_of
 from phrasebase.sqltext import identifier, literal
 
 NAME = r'(?:"(?:[^"]|"")+"|[^\s(.;]+)'
 CREATE = re.compile(rf"\s*CREATE (?:UNIQUE )?(?P<kind>\w+) (?P<name>{NAME}(?:\.{NAME})?)")
-# Where a column of the user's holds one of our numbers, the number that it has after a removal.
+# Where a column of the user's holds one of our numbers, the number that it has after a removal or a new build.
 RENUMBERED = {
     "document_id": "(SELECT new.document_id FROM memory.kept AS new WHERE new._old_id = {})",
     "sentence_id": "(SELECT new.sentence_id FROM memory.kept_sentences AS new WHERE new._old_id = {})",
@@ -71,6 +73,40 @@ def check_no_added_columns(connection: DuckDBPyConnection) -> None:
         )
 
 
+def match_documents(steps: Steps, own: list[Belonging]) -> Iterator[str]:
+    """For a corpus that is built anew. Columns that no source gives now may be the user's coding, and stay."""
+    connection = steps.connection
+    given = {name.lower() for table in ("documents", "sentence_metadata") for name in own_columns(connection, table)}
+    left = {
+        name: kind for name, kind in own_columns(connection, "old.main.documents").items() if name.lower() not in given
+    }
+    if not left and not any(belonging.kind == "TABLE" for belonging in own):
+        return
+    steps.run("matched")
+    kept = []
+    for name, kind in left.items():
+        column = identifier(name)
+        values = (
+            f"(SELECT kept.document_id, was.{column} FROM old.main.documents AS was"
+            " JOIN memory.kept ON _old_id = was.document_id) AS known"
+        )
+        if steps.value(f"SELECT count({column}) FROM {values}"):
+            connection.execute(
+                f"ALTER TABLE documents ADD COLUMN {column} {kind}; UPDATE documents SET {column} = known.{column}"
+                f" FROM {values} WHERE known.document_id = documents.document_id"
+            )
+            kept.append(name)
+    if kept:
+        subcorpora.change(connection, [])
+        new = steps.value(
+            "SELECT list(document ORDER BY document_id) FROM documents ANTI JOIN memory.kept USING (document_id)"
+        )
+        yield (
+            f"Metadata kept from the old corpus: {', '.join(kept)}."
+            + f" It had none for {some_of(new or [])}." * bool(new)
+        )
+
+
 def old_subcorpora(connection: DuckDBPyConnection) -> list[tuple[str, str]]:
     return connection.execute("SELECT name, condition FROM old.main.subcorpora ORDER BY rowid").fetchall()
 
@@ -103,18 +139,6 @@ def carry_over(connection: DuckDBPyConnection, own: list[Belonging], *, is_anew:
             notes += _copy_rows(connection, table.name, renumber=renumber)
         except duckdb.ConstraintException as error:
             raise _misfit(table, str(error).splitlines()[0]) from error
-    numbered = [
-        b.name for b in own if b.kind == "TABLE" and re.search(rf"(?i)\b({'|'.join(RENUMBERED)})\b", b.statement)
-    ]
-    sizes = "SELECT list((document, token_count, sentence_count) ORDER BY document_id) FROM {}.main.documents"
-    if (
-        is_anew
-        and numbered
-        and connection.execute(f"SELECT ({sizes.format('old')}) <> ({sizes.format('corpus')})").fetchall()[0][0]
-    ):
-        notes.append(
-            f"The text is numbered anew, so the ids and positions in {', '.join(numbered)} point at other text now."
-        )
     for statement in _comments(connection, {belonging.name for belonging in own if belonging not in failed}):
         connection.execute(statement)
     return notes
@@ -149,7 +173,7 @@ def _copy_rows(connection: DuckDBPyConnection, table: str, *, renumber: bool) ->
         f"INSERT INTO {table} SELECT {', '.join(values.values())} FROM {_old(table)} AS own ORDER BY own.rowid"
     )
     if ours:
-        yield f"In your table {table}, {' and '.join(ours)} followed the new numbering, and is NULL for removed text."
+        yield f"In your table {table}, {' and '.join(ours)} followed the new numbering; for lost text it is NULL."
 
 
 def _comments(connection: DuckDBPyConnection, names: set[str]) -> Iterator[str]:

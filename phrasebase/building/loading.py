@@ -172,11 +172,9 @@ class Loader:
             )
             yield Problem(entry.place, fault.in_file(entry.file.label))
 
-    def store(self, sheets: describing.Sheets, *, has_old: bool) -> None:
+    def store(self, sheets: describing.Sheets) -> None:
         """Fill the corpus's tables of text."""
-        self.notes += describing.stage_documents(
-            self.steps.connection, self.entries, sheets, kept=self.kept, has_old=has_old
-        )
+        self.notes += describing.stage_documents(self.steps.connection, self.entries, sheets, kept=self.kept)
         self.steps.run("lexicon")
         for batch in range(self.batches):
             self.steps.progress("Numbering the words", 0.85 + 0.15 * batch / self.batches)

@@ -42,7 +42,8 @@ def check(corpus: Path, exercise: Exercise, answer: str, limits: Limits | None =
     except PhrasebaseError as error:
         return Verdict(False, explained(error))
     fault = difference(given, expected, is_ordered=exercise.is_ordered, has_join=bool(JOIN.search(answer)))
-    return Verdict(not fault, fault or "Right.", replace(given, rows=given.rows[:SHOWN]))
+    cut = f" The first {SHOWN} of its {len(given):,} rows are shown." * (len(given) > SHOWN)
+    return Verdict(not fault, fault or f"Right.{cut}", replace(given, rows=given.rows[:SHOWN]))
 
 
 def _outcome(corpus: Path, exercise: Exercise, sql: str, limits: Limits | None) -> Result:
@@ -97,6 +98,8 @@ def difference(given: Result, expected: Result, *, is_ordered: bool, has_join: b
         return f"The rows are right, but not their order: row {place + 1} should be {_row(theirs[place])}."
     if len(ours) > MOST_ROWS:
         return f"Yours has over {MOST_ROWS:,} rows, and should have {len(theirs):,}. Is a condition missing?"
+    if is_ordered and theirs and ours[: len(theirs)] == theirs:
+        return f"Yours begins right, but has {len(ours):,} rows, and should have {len(theirs):,}. Is a LIMIT missing?"
     if set(ours) == set(theirs) and not missing:
         row, times = extra.most_common(1)[0]
         return (

@@ -3,11 +3,12 @@
 import functools
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
 
-from phrasebase.errors import PhrasebaseError
+from phrasebase.errors import PhrasebaseError, some_of
 
 MISSING = {"", "NA", "N/A", "n/a", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"}
 # These mean a missing value among numbers or dates, but are words or names among text.
@@ -34,6 +35,22 @@ class Column:
         if all(value is None for value in self.values):
             return Column(self.name, other.type, values)
         return typed_column(self.name, ["" if value is None else str(value) for value in values])
+
+
+def in_one_case(column: Column, known: Sequence[object] = ()) -> tuple[Column, list[str]]:
+    """Categories that were typed in several letter cases get a known spelling, or else the commonest; with a note."""
+    written = Counter(value for value in column.values if isinstance(value, str))
+    stored = {value: None for value in known if isinstance(value, str)}
+    usual: dict[str, str] = {}
+    for value in (*stored, *(value for value, _ in written.most_common())):
+        usual.setdefault(value.casefold(), value)
+    changes = {v: usual[v.casefold()] for v in written if v != usual[v.casefold()] and v not in stored}
+    # Where most values are unique they are codes, which may well differ in case alone.
+    if not changes or len(usual) > max(sum(v is not None for v in (*column.values, *known)) / 2, 2):
+        return column, []
+    merged = some_of([f"{old} as {new}" for old, new in changes.items()])
+    values = [changes.get(value, value) if isinstance(value, str) else value for value in column.values]
+    return Column(column.name, column.type, values), [f"In the column {column.name}, read {merged}."]
 
 
 def column_name(heading: str) -> str:

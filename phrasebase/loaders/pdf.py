@@ -1,9 +1,9 @@
-"""PDF: the text layer, without running heads and page numbers, and with broken words made whole."""
+"""PDF: the text layer, without running heads, page numbers and contents, and with broken words made whole."""
 
 import re
 import statistics
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from phrasebase.loaders.document import Document, Malformed, Syntax
@@ -11,6 +11,9 @@ from phrasebase.loaders.source import Source
 from phrasebase.loaders.tokeniser import split_sentences
 
 MARGIN = 2  # How many lines at each end of a page may be a running head or foot.
+LEADER = re.compile(
+    r"(?:\. ?){5}\s*(?:\d+|[ivxlc]+)(?:[,–-] ?\d*)*$"
+)  # Dots up to a page number: contents or an index.
 
 
 def read_pdf(source: Source) -> Iterator[Document]:
@@ -23,6 +26,7 @@ def read_pdf(source: Source) -> Iterator[Document]:
     except pypdfium2.PdfiumError as error:
         raise Malformed("this PDF is damaged, or has a password. Open it and save it again.") from error
     lines = _without_margins([[line.strip() for line in page.splitlines() if line.strip()] for page in pages])
+    lines = [line for line in lines if not LEADER.search(line[-200:])] or lines
     if not any(character.isalnum() for line in lines for character in line):
         raise Malformed("this PDF has no text, only pictures of it. Run it through OCR first.")
     text = re.sub("[ﬀ-ﬆ]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), _paragraphs(lines))
@@ -30,23 +34,54 @@ def read_pdf(source: Source) -> Iterator[Document]:
 
 
 def _without_margins(pages: list[list[str]]) -> list[str]:
-    """A line at a page's edge is dropped if, numbers apart, it stands there on many pages; or is only a number."""
+    """A line at a page's edge is dropped if, numbers apart, it stands there on nearby pages; or has the page number."""
 
     def shape(line: str) -> str:
-        return re.sub(r"\d+", "0", line)
+        return re.sub(r"\d+|\b[ivx]+$", "0", line)
 
-    seen = Counter(edge for lines in pages for edge in {shape(line) for line in lines[:MARGIN] + lines[-MARGIN:]})
+    seen: dict[str, list[int]] = defaultdict(list)
+    for number, lines in enumerate(pages):
+        for edge in {shape(line) for line in lines[:MARGIN] + lines[-MARGIN:]}:
+            seen[edge].append(number)
     # Left and right pages often have different heads. What also stands inside a page is the text repeating itself.
-    heads = {edge for edge, times in seen.items() if times >= max(3, len(pages) / 3) and edge[-1] not in ".,;!?"}
+    heads = {
+        edge
+        for edge, numbers in seen.items()
+        if edge[-1] not in ".,;!?"
+        and any(third - first <= 4 for first, third in zip(numbers, numbers[2:], strict=False))
+    }
     if heads:
         heads -= {shape(line) for lines in pages for line in lines[MARGIN:-MARGIN]}
     return [
         line
-        for lines in pages
+        for lines, numbered in zip(pages, _numbered_lines(pages), strict=True)
         for place, line in enumerate(lines)
         if MARGIN <= place < len(lines) - MARGIN
-        or not (shape(line) in heads or (line.isdigit() and len(pages) > 1 and place in (0, len(lines) - 1)))
+        or not (
+            shape(line) in heads
+            or place == numbered
+            or (shape(line) == "0" and len(pages) > 1 and place in (0, len(lines) - 1))
+        )
     ]
+
+
+def _numbered_lines(pages: list[list[str]]) -> Iterator[int | None]:
+    """The place of each page's shortest edge line that begins or ends with a number in step with the pages around."""
+    found = [
+        [
+            (int(word) - number, place)
+            for place, line in enumerate(lines)
+            if not MARGIN <= place < len(lines) - MARGIN
+            for word in {line.split()[0], line.split()[-1]}
+            if word.isdecimal() and len(word) < 6
+        ]
+        for number, lines in enumerate(pages)
+    ]
+    for number, lines in enumerate(pages):
+        steps = Counter(step for own in found[max(number - 3, 0) : number + 4] for step in {step for step, _ in own})
+        # A footnote on every page would be in step too, but ends like a sentence.
+        fitting = [(len(lines[place]), place) for step, place in found[number] if steps[step] >= 4]
+        yield min(fitting)[1] if fitting and not lines[min(fitting)[1]].endswith(tuple(".,;!")) else None
 
 
 def _paragraphs(lines: list[str]) -> str:
@@ -60,14 +95,17 @@ def _paragraphs(lines: list[str]) -> str:
 
 
 def _rejoined(text: str) -> str:
-    """The hyphen stays before a capital or a digit, and in a word that this text mostly hyphenates."""
+    """The hyphen stays before a capital or a digit, in a word that this text mostly hyphenates, and in X-based."""
     spellings = Counter(text.lower().translate(dict.fromkeys(map(ord, '.,;:!?()"“”'), " ")).split())
+
+    endings = Counter(word.rpartition("-")[2] for word in spellings if "-" in word)
 
     def whole(broken: re.Match[str]) -> str:
         before = re.search(r"[\w-]*\Z", text[max(broken.start() - 40, 0) : broken.start()])
         first, second = before[0].lower() if before else "", broken[1]
         solid, hyphenated = spellings[first + second.lower()], spellings[f"{first}-{second.lower()}"]
         is_compound = second[0].isdigit() or first[-1:].isdigit() or (second.istitle() and not solid)
-        return "-" * (is_compound or hyphenated > solid) + second
+        is_like_others = not solid and spellings[first] > 0 and endings[second.lower()] > 1
+        return "-" * (is_compound or hyphenated > solid or is_like_others) + second
 
     return re.sub(r"[-‐\xad](?<=\w.)\n(\w+)", whole, text)

@@ -23,6 +23,7 @@ class Sheet:
     notes: list[str]
     name: str = ""
     missing: Sequence[int] = ()  # The places of the documents that should have one, and do not.
+    is_typed: bool = False  # By a person, who may spell one value in several ways.
 
     def gaps(self, names: Sequence[str], first: int) -> list[str]:
         """A note on those, from the first that is new."""
@@ -108,7 +109,7 @@ def _read(file: SourceFile, index: Index, encoding: str | None) -> Sheet:
     for place, heading in enumerate(header):
         # Only the rows that are used decide the type, and not a row of units or totals.
         cells = ["" if row is None else body[row][1][place] for row in row_of]
-        if not heading and (place == key or not any(cells)):
+        if (not heading and (place == key or not any(cells))) or _is_ours(header, place, key):
             continue
         column = (
             Column(column_name(heading), "VARCHAR", [cell or None for cell in cells])
@@ -126,7 +127,13 @@ def _read(file: SourceFile, index: Index, encoding: str | None) -> Sheet:
     ]
     notes += [f"Rows of {name} that name no document: {some_of(spare)}."] if spare else []
     missing = [place for place, row in enumerate(row_of) if row is None and index.documents[place]]
-    return Sheet(columns, [row is not None for row in row_of], notes, name, missing)
+    return Sheet(columns, [row is not None for row in row_of], notes, name, missing, is_typed=True)
+
+
+def _is_ours(header: list[str], place: int, key: int) -> bool:
+    """A sheet that began as the table documents has columns that are no metadata."""
+    is_export = "source_checksum" in header and re.fullmatch(r"document(_id)?|source_\w+|\w+_count", header[place])
+    return bool(is_export) or (place == key and column_name(header[place]) == "document")
 
 
 def _best_reading(
@@ -150,7 +157,8 @@ def _best_reading(
             if faults
             else Malformed(
                 f"no column names any of the documents, such as {some_of(index.names(range(len(index.documents))), 3)}."
-                " A metadata sheet needs one column of file names and at least one other."
+                " A metadata sheet needs one column of file names and at least one other. For a sheet about speakers"
+                " or students, build first, and then use phrasebase metadata --key."
             )
         )
     merit, named, separator, rows, key = max(readings, key=lambda reading: reading[0])

@@ -43,7 +43,7 @@ ELIDED = {
 LETTER = r"[^\PL\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ]"
 # A number may have . and , inside; a word may have invisible joiners, but not begin with one.
 PART = rf"(?:\p{{Nd}}+(?:[.,]\p{{Nd}}+)+|{LETTER}|\pN)[\pM\x{{AD}}\x{{200C}}-\x{{200F}}\x{{2060}}]*"
-WORD = rf"(?:{PART})+(?:['’‘\-‐‑](?:{PART})+)*"
+WORD = rf"(?:{PART})+(?:['’‘´\-‐‑](?:{PART})+)*"
 # Letters of the scripts that write initials with stops. A lone I or Я before a stop is the pronoun.
 CASED = "[A-Za-zÀ-ÖØ-öø-žΑ-ωЀ-џ]"
 INITIAL = "[A-HJ-ZÀ-ÖØ-ÞČĐİŁŚŠŞŻŽΑ-ΩЀ-Ю]"
@@ -100,6 +100,8 @@ def _sentence_end(language: str) -> regex.Pattern[str]:
         # Anything else ends one unless the sentence plainly runs on: "Stop!" she cried.
         rf"|(?!(?<={start}(?i:nos?|art|fig|sec)\.){gap}\d)[.!?…]*+{closer}*+(?>{gap})(?![\p{{Ll}},;:.!?…]))"
         rf"|(?<={start}(?:etc|&c|usw)\.){gap}(?=\p{{Lu}})"
+        # The space was forgotten, as in "owner.Moreover"; but not in an address, or a name such as "java.util.Map".
+        rf"|(?=\p{{Lu}}\p{{Ll}}*+['’]?\p{{Ll}}*+,?\s)(?<=(?:^|\s)\p{{L}}{{0,40}}['’]?\p{{Ll}}[.!?])(?<!{abbreviation})"
         r")(?=\S)"
     )
 

@@ -15,7 +15,7 @@ from phrasebase.database import interruptibly
 from phrasebase.definitions import CALL
 from phrasebase.errors import plain_errors
 from phrasebase.models.catalog import Model
-from phrasebase.sqltext import fill, names_in
+from phrasebase.sqltext import fill
 from phrasebase.stream import Row
 
 
@@ -83,7 +83,7 @@ class Job:
         """Accept the options of training, once they fit this corpus."""
         self.values |= values
         if isinstance(columns := values.get("by"), str):
-            subcorpora.check_columns(self.connection, names_in(columns) or [""], "--by")
+            self.values["by"] = ", ".join(subcorpora.checked_columns(self.connection, columns, "--by"))
 
     def condition(self, typed: str | None, option: str = "--within") -> str | None:
         return None if typed is None else subcorpora.checked_condition(self.connection, typed, option)

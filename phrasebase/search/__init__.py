@@ -1,6 +1,7 @@
 """What a search needs before SQL can run it: CQL compiled, and words cut as the corpus has them."""
 
 import re
+from pathlib import Path
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -17,6 +18,7 @@ CUTS = [
     r"(?i)(n['’]t\b|['’](?:s|re|ve|ll|d|m)\b)",
     r"(?<=\w['’])(?=\w)",
     r"(?<=\w)(-)(?=\w)",
+    r"(?<=\w)([.,])(?=\w)",
 ]
 
 
@@ -31,7 +33,8 @@ def prepare_search(
     parts, ctes = [], []
     for number, whole in enumerate((search[start:end].strip() for start, end in bounds), start=1):
         negation = "!" if number > 1 and re.match("!.", whole) else ""
-        part = whole.removeprefix(negation)
+        # Windows's Command Prompt passes single quotes on, which would make a word CQL, and so case-sensitive.
+        part = re.sub(r"^'(\w[\w -]*)'$", r"\1", whole.removeprefix(negation))
         if connection.execute(f"SELECT is_cql({literal(part)})").fetchall()[0][0]:
             from phrasebase.search.cql import compile_cql  # It imports sqlglot.
 
@@ -43,6 +46,15 @@ def prepare_search(
             part = " ".join(as_tokens(connection, term) for term in part.split())
         parts.append(negation + part)
     return " & ".join(parts), ctes
+
+
+def listed_phrases(path: Path) -> str:
+    """A file with a word or phrase on each line, as one search. Single words make one term, however many they are."""
+    from phrasebase.loaders.decoding import read_text
+
+    lines = [line.split() for line in read_text(path).splitlines()]
+    words = "|".join(line[0] for line in lines if len(line) == 1)
+    return " | ".join(filter(None, [words, *(" ".join(line) for line in lines if len(line) > 1)]))
 
 
 def _checked_table(connection: DuckDBPyConnection, name: str) -> str:

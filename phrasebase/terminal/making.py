@@ -140,6 +140,9 @@ def metadata(
     sheet: Annotated[Path | None, typer.Argument(metavar="[SHEET]", help="A CSV file or workbook.")] = None,
     name_pattern: NamePattern = None,
     drop: Annotated[str | None, typer.Option(help="Columns to remove, with commas between them.")] = None,
+    key: Annotated[
+        str | None, typer.Option(help="The metadata column whose values the sheet's rows are about, such as student.")
+    ] = None,
     encoding: Encoding = None,
 ) -> None:
     """Change the documents' metadata, without counting again."""
@@ -147,7 +150,9 @@ def metadata(
         raise PhrasebaseError("Give a sheet, --name-pattern or --drop.")
     with Corpus(db, write=True) as corpus:
         dropped = drop.split(",") if drop else []
-        for message in corpus.change_metadata(sheet, name_pattern=name_pattern, drop=dropped, encoding=encoding):
+        for message in corpus.change_metadata(
+            sheet, name_pattern=name_pattern, drop=dropped, key=key, encoding=encoding
+        ):
             note(message)
         info = corpus.info()
         show(

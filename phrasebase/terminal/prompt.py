@@ -1,5 +1,7 @@
 """The interactive SQL prompt."""
 
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import typer
@@ -11,9 +13,11 @@ from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from phrasebase.catalog import query_names
 from phrasebase.corpus import Corpus
 from phrasebase.errors import PhrasebaseError
+from phrasebase.sandbox import some_rows
 from phrasebase.terminal.showing import note, show
 
-GREETING = "End a statement with a semicolon. SHOW TABLES; lists the tables, Tab completes names, Ctrl-D leaves."
+GREETING = "End a statement with a semicolon. SHOW TABLES; lists the tables, Tab completes names, quit leaves."
+MOST_ROWS = 100
 
 
 def is_complete(text: str) -> bool:
@@ -37,28 +41,41 @@ def _history() -> History:
     return FileHistory(path)
 
 
-def interact(corpus: Corpus, format: str | None) -> None:
-    note(GREETING)
-    session: PromptSession[str] = PromptSession(
-        history=_history(),
-        completer=WordCompleter(lambda: names(corpus), ignore_case=True),
-        complete_while_typing=False,
-    )
+def typed(session: PromptSession[str], commands: Collection[str]) -> Iterator[str]:
+    """Statements, and commands on a line of their own, until the user leaves."""
+    text = ""
     while True:
         try:
-            text = session.prompt("sql> ")
-            if text.strip(" ;").lower() in ("exit", "quit", ".exit", ".quit", r"\q"):
-                return
-            if text.strip(" ;").lower() in ("help", "?") or text.startswith((".", "\\")):
-                note(GREETING)
-                continue
-            while text.strip() and not is_complete(text):
-                text += "\n" + session.prompt("...> ")
+            line = session.prompt("...> " if text else "sql> ")
+        except KeyboardInterrupt:
+            text = ""
+            continue
+        except EOFError:
+            return
+        word = line.strip(" ;").lower()
+        if word in ("exit", "quit", ".exit", ".quit", r"\q"):
+            return
+        text += line + "\n" * bool(text or line.strip())
+        is_lost = not text.count("\n") > 1 and word.startswith(("?", ".", "\\"))
+        if word in commands or is_lost or (text.strip() and (is_complete(text) or not line.strip())):
+            yield "help" if is_lost else word if word in commands else text
+            text = ""
+
+
+def interact(corpus: Corpus, format: str | None) -> None:
+    note(GREETING)
+    completer = WordCompleter(lambda: names(corpus), ignore_case=True)
+    for text in typed(PromptSession(history=_history(), completer=completer, complete_while_typing=False), ["help"]):
+        if text == "help":
+            note(GREETING)
+            continue
+        try:
             for stream in corpus.script(text):
-                show(stream, format)
+                result = some_rows(stream, 0, MOST_ROWS + 1)
+                show(replace(result, rows=result.rows[:MOST_ROWS]).stream(), format)
+                if len(result) > MOST_ROWS:
+                    note(f'These are the first {MOST_ROWS} rows. For all, run: phrasebase sql DB "SELECT ..."')
         except PhrasebaseError as error:
             note(str(error))
         except KeyboardInterrupt:
             continue
-        except EOFError:
-            return

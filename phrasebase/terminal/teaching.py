@@ -100,22 +100,14 @@ def _practise(db: Path, exercise: "Exercise") -> bool:
     """Until the answer is right or is skipped. False if the learner leaves."""
     from prompt_toolkit import PromptSession
 
-    note("Type your SQL, and end it with an empty line. Or type hint, solution, skip or quit.")
-    session: PromptSession[str] = PromptSession()
-    while True:
-        try:
-            lines = [session.prompt("sql> ")]
-            word = lines[0].strip(" ;").lower()
-            if word in ("skip", "quit", "exit"):
-                return word == "skip"
-            if word in ("hint", "solution"):
-                print(exercise.solution if word == "solution" else exercise.hint or "This one has no hint.")
-                continue
-            while lines[-1].strip():
-                lines.append(session.prompt("...> "))
-            if word and _judge(db, exercise, "\n".join(lines)):
-                return True
-        except KeyboardInterrupt:
-            continue
-        except EOFError:
-            return False
+    from phrasebase.terminal.prompt import typed
+
+    greeting = "End your SQL with a semicolon or an empty line. Or type hint, solution, skip or quit."
+    replies = {"solution": exercise.solution, "hint": exercise.hint or "This one has no hint.", "help": greeting}
+    note(greeting)
+    for text in typed(PromptSession(), [*replies, "skip"]):
+        if text in replies:
+            print(replies[text])
+        elif text == "skip" or _judge(db, exercise, text):
+            return True
+    return False

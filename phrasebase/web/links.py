@@ -95,10 +95,13 @@ def links(query: str, options: Mapping[str, Any], row: Mapping[str, Any], punctu
         case "triples":
             roles = " ".join(f"{role}:{row[role] or '?'}" for role in ("subject", "verb", "object"))
             return "verb", of_item("triples", roles)
+        case "terms":
+            return first, of_item("ngram", row["term"]) if "attribute" not in options else []
         case "mistags":
             return first, [("lines", to("kwic", search=escaped(row[first]), attribute="word/tag"))]
-        case "spectrum":
-            return first, [("words", to("ngrams", n=1, min_frequency=row["frequency"], order="frequency"))]
+        case "profile" if options.get("spectrum"):
+            words = to("ngrams", n=1, min_frequency=row["frequency"], order="frequency")
+            return first, [] if options.get("by") or options.get("search") else [("words", words)]
         case "examples":
             place = {"position": row["position"], "node": row["answer"]}
             return "sentence", [("text", address("/text", place) + "#here")]
@@ -132,7 +135,7 @@ def links(query: str, options: Mapping[str, Any], row: Mapping[str, Any], punctu
         case "bundles":
             if options.get("by") and not options.get("side_by_side"):
                 rules["within"] = _group(options, row)
-            return "bundle", of_item("ngram", row["bundle"])
+            return "bundle", of_item(KINDS[options.get("items", "ngrams")], row["bundle"])
     subject = next((name for name in row if name in (*KINDS.values(), "word", "document")), None)
     if subject is None or not isinstance(row[subject], str) or (subject == "filler" and "frame" not in options):
         return "", []

@@ -31,7 +31,7 @@ ORDER BY schema_name, table_name
 BOXES = {
     "documents": (0, 0, "document_id document word_count"),
     "sentences": (1, 0, "sentence_id document_id text"),
-    "tokens": (2, 0, "position sentence_id type_id"),
+    "tokens": (2, 0, "position document_id sentence_id type_id word"),
     "lexicon": (3, 0, "type_id word lemma tag"),
     "trees": (0, 1, "sentence_id tree"),
     "triples": (1, 1, "position subject verb object"),
@@ -53,7 +53,7 @@ REFERENCES = [
     ("ngrams", "word_ids", "words", "word_id"),
     ("phrase_frames", "word_ids", "words", "word_id"),
 ]
-WIDTH, ACROSS, DOWN, LINE = 150, 220, 140, 20
+WIDTH, ACROSS, DOWN, LINE = 150, 220, 160, 20
 
 
 @dataclass(frozen=True)
@@ -77,10 +77,19 @@ def _arrow(source: Box, column: str, target: Box, key: str) -> str:
 
 def overview(site: Site, request: Request) -> Reply:
     boxes = {name: Box(name, 4 + ACROSS * x, 4 + DOWN * y, shown.split()) for name, (x, y, shown) in BOXES.items()}
+    of_documents = site.corpus.sql("FROM main.documents LIMIT 0").columns
+    boxes["documents"].columns.extend([facet.name for facet in site.facets if facet.name in of_documents][:2])
+    empty = {
+        name
+        for name in ("trees", "triples", "dependencies", "pos_grams")
+        if not site.corpus.sql(f"FROM main.{name} LIMIT 1")
+    }
     arrows = [
         (_arrow(boxes[a], column, boxes[b], key), f"{a}.{column} → {b}.{key}") for a, column, b, key in REFERENCES
     ]
-    return site.page("schema", request, tables=site.corpus.sql(TABLES).to_dicts(), boxes=boxes.values(), arrows=arrows)
+    return site.page(
+        "schema", request, tables=site.corpus.sql(TABLES).to_dicts(), boxes=boxes.values(), arrows=arrows, empty=empty
+    )
 
 
 def table(site: Site, request: Request, name: str) -> Reply | None:

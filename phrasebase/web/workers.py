@@ -72,7 +72,8 @@ class Pool:
         self.idle = [Worker(options)]
         self.busy: set[Worker] = set()
         self.turns = asyncio.Semaphore(WORKERS)
-        self.threads = ThreadPoolExecutor(WORKERS)
+        self.plain_turn = asyncio.Semaphore()  # So that slow queries keep nobody from a lesson or an empty form.
+        self.threads = ThreadPoolExecutor(WORKERS + 1)
 
     def close(self) -> None:
         for worker in (*self.idle, *self.busy):
@@ -80,7 +81,8 @@ class Pool:
         self.threads.shutdown()
 
     async def answer(self, request: Request, has_left: Callable[[], Awaitable[bool]]) -> Reply:
-        async with self.turns:
+        is_plain = not request.fields and request.path.startswith(("/learn", "/sql", "/schema"))
+        async with self.plain_turn if is_plain else self.turns:
             outcome = await self._try(request, has_left)
             if isinstance(outcome, str) and not await has_left():
                 # The same page again, with the reason in its form and no query run.

@@ -24,6 +24,7 @@ WITH entries AS (
 )
 FROM query_table(CASE
     WHEN rules['attribute'] IN ('tag', 'upos', 'word/tag') AND NOT setting('has_tags') THEN error(lacking('part-of-speech tags'))
+    WHEN rules['attribute'] = 'upos' AND NOT setting('has_upos') THEN error(lacking('universal part-of-speech tags'))
     WHEN rules['attribute'] = 'lemma' AND NOT setting('has_lemmas') THEN error(lacking('lemmas'))
     ELSE 'entries'
 END);

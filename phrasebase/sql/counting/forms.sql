@@ -20,7 +20,7 @@ regexp_replace(
     'g'
 );
 
-CREATE MACRO one_spelling(text) AS translate(text, '’‘ʼ‐‑', '''''''--');
+CREATE MACRO one_spelling(text) AS translate(text, '’‘ʼ´‐‑', '''''''''--');
 
 -- Removes the differences that a reader cannot see. A space inside a token becomes a no-break space,
 -- so that a plain space in an n-gram always separates two words.

@@ -12,7 +12,7 @@ fold(regexp_replace(term, tag_part(rules), ''), rules['case_sensitive']) || rege
 -- * is any characters, ? is one, and a backslash takes the next character literally.
 -- A question mark on its own is a question mark.
 CREATE MACRO wildcards_regex(word) AS
-array_to_string(
+joined(
     list_transform(regexp_extract_all(regexp_replace(word, '^\?$', '\\?'), '\\?.'), lambda piece: CASE piece
         WHEN '*' THEN '[^ ]*'
         WHEN '?' THEN '[^ ]'
@@ -23,14 +23,19 @@ array_to_string(
 
 -- A bar separates alternatives.
 CREATE MACRO term_regex(term, rules) AS
-'(?:' || array_to_string(
+'(?:' || joined(
     list_transform(regexp_extract_all(term, '(?:\\.|[^|])+|^\|$'), lambda word: wildcards_regex(fold_term(word, rules))),
     '|'
 ) || ')';
 
--- Finds the pattern's terms, in order and side by side, among the words of an item.
+-- A bar between spaces separates whole phrases.
+CREATE MACRO alternatives(pattern) AS regexp_split_to_array(pattern, '\s+\|\s+');
+
+-- Finds a phrase's terms, in order and side by side, among the words of an item.
 CREATE MACRO wildcard_regex(pattern, rules) AS
-'(?:^| )' || array_to_string(list_transform(terms(pattern), lambda term: term_regex(term, rules)), ' ') || '(?: |$)';
+'(?:^| )(?:' || list_aggregate(
+    [joined([term_regex(term, rules) FOR term IN terms(phrase)], ' ') FOR phrase IN alternatives(pattern)], 'string_agg', '|'
+) || ')(?: |$)';
 
 CREATE MACRO pattern_regex(pattern, is_regex, rules) AS
 if(
@@ -46,7 +51,7 @@ CREATE MACRO pattern_length(pattern, is_regex := false) AS
 if(
     is_regex,
     nullif(len(string_split(regexp_replace(pattern, '\[[^\]]*\]|\([^)]*\)', '', 'g'), ' ')), 1),
-    nullif(len(terms(pattern)), 0)
+    nullif(list_max([len(terms(phrase)) FOR phrase IN alternatives(pattern)]), 0)
 );
 
 CREATE MACRO fitting(pattern, is_regex, n) AS

@@ -21,20 +21,29 @@ AND greatest(min_frequency, 1) >= setting('floor');
 -- Whether a stored table holds the whole answer. Where it does not, the answer is counted from the text.
 CREATE MACRO is_stored(rules, n, min_frequency) AS rules['within'] IS NULL AND is_listed(rules, n, min_frequency);
 
--- The packed sentences that meet a condition on the metadata view; all of them for NULL.
-CREATE MACRO subcorpus(within) AS TABLE
-FROM query(coalesce(
-    'SELECT sentence_id, document_id, COLUMNS(''^_(.*)'') AS ''\1'' FROM packed.described AS metadata WHERE (' || within || chr(10) || ')',
-    'FROM packed.sentences'
-));
+-- The packed sentences that meet a condition on the metadata view, all of them for NULL; and any further columns.
+CREATE MACRO subcorpus_with(more_columns, within) AS TABLE
+FROM query(
+    'SELECT sentence_id, document_id, COLUMNS(''^_(.*)'') AS ''\1''' || more_columns
+    || ' FROM packed.described AS metadata WHERE (' || coalesce(within, 'true') || chr(10) || ')'
+);
 
--- Counts of lexicon entries in sentences that are dealt into parts. Whole documents have theirs stored, so only pieces of
--- documents are read.
-CREATE MACRO type_counts_by_part(chosen) AS TABLE
+CREATE MACRO subcorpus(within) AS TABLE
+WITH part AS (FROM subcorpus_with('', within))
+FROM query_table(if(within IS NULL, 'packed.sentences', 'part'));
+
+-- Counts of lexicon entries in sentences that are dealt into parts, given how many sentences each document has in each.
+-- Whole documents have their counts stored, so only the sentences of the others are read.
+CREATE MACRO type_counts_by_part(pieces, dealt) AS TABLE
 WITH coverage AS MATERIALIZED (
-    SELECT document_id, part, taken = sentence_count AS is_whole
-    FROM (SELECT document_id, part, count(*) AS taken FROM query_table(chosen) GROUP BY document_id, part)
+    SELECT document_id, part, piece.sentences = sentence_count AS is_whole
+    FROM query_table(pieces) AS piece
     JOIN main.documents USING (document_id)
+),
+of_others AS (
+    SELECT sentence_id, part
+    FROM query_table(dealt)
+    JOIN (FROM coverage WHERE NOT is_whole) USING (document_id, part)
 )
 SELECT part, document_id, type_id, frequency
 FROM packed.document_types
@@ -42,12 +51,13 @@ JOIN (FROM coverage WHERE is_whole) USING (document_id)
 UNION ALL
 SELECT part, document_id, unnest(type_ids), 1
 FROM packed.sentences
-JOIN (SELECT sentence_id, part FROM query_table(chosen) JOIN (FROM coverage WHERE NOT is_whole) USING (document_id, part)) USING (sentence_id);
+JOIN of_others USING (sentence_id);
 
 CREATE MACRO type_counts(within) AS TABLE
-WITH one_part AS MATERIALIZED (SELECT sentence_id, document_id, 1 AS part FROM subcorpus(within))
-SELECT document_id, type_id, frequency
-FROM type_counts_by_part('one_part');
+WITH one_part AS NOT MATERIALIZED (SELECT sentence_id, document_id, 1 AS part FROM subcorpus(within)),
+taken AS (SELECT document_id, part, count(*) AS sentences FROM one_part GROUP BY ALL),
+of_part AS (SELECT document_id, type_id, frequency FROM type_counts_by_part('taken', 'one_part'))
+FROM query_table(if(within IS NULL, 'packed.document_types', 'of_part'));
 
 -- N: the number of words, marks included where they are kept.
 CREATE MACRO size_of(token_count, word_count, rules) AS if(rules['punctuation'] = 'keep', token_count, word_count);

@@ -49,18 +49,16 @@ FROM query_table(source)
 WHERE COLUMNS(first_columns(n)) >= 0
     AND looked_up(hash([*COLUMNS(first_columns(n))]) IN (SELECT hash(word_ids) FROM query_table(list)));
 
--- The windows that among finds, between the items before and after them: -1 where there is none.
-CREATE MACRO among_in_context(source, n, list) AS TABLE
+-- Windows between the items before and after them: -1 where there is none.
+CREATE MACRO windows_in_context(source, n) AS TABLE
 WITH padded AS (
-    SELECT sentence_id AS document_id, [-1] || w AS v, w  -- Windows carry one value along, under this name.
+    SELECT sentence_id AS document_id, [-1] || w AS w  -- Windows carry one value along, under this name.
     FROM query_table(source)
 ),
-in_context AS (
-    SELECT
-        document_id AS sentence_id,
-        coalesce(v1, -1) AS previous,
-        COLUMNS(first_columns(n)),
-        coalesce(COLUMNS(['w' || (n + 1)]), -1) AS following
-    FROM windows('padded', n + 1, paired := true)
-)
-FROM among('in_context', n, list);
+led AS (FROM windows('padded', n + 2))
+SELECT
+    document_id AS sentence_id,
+    coalesce(w0, -1) AS previous,
+    COLUMNS(first_columns(n)),
+    coalesce(COLUMNS(['w' || (n + 1)]), -1) AS following
+FROM renumbered('led', 1, n + 2, -1);

@@ -84,7 +84,8 @@ WITH book AS MATERIALIZED (FROM codebook(rules)),
 totals AS MATERIALIZED (FROM item_statistics(rules)),
 by_mi AS MATERIALIZED (FROM association_list(rules, n, min_frequency, 'mi')),
 encoded AS (FROM encoded_sentences('book', rules)),
-found AS MATERIALIZED (FROM among_in_context('encoded', n, 'by_mi')),
+in_context AS (FROM windows_in_context('encoded', n)),
+found AS MATERIALIZED (FROM among('in_context', n, 'by_mi')),
 before AS (
     -- The commonest words of a language are mostly those that open a phrase: articles and prepositions.
     SELECT
@@ -119,3 +120,23 @@ SELECT by_mi.* REPLACE (
 )
 FROM by_mi
 JOIN surroundings USING (word_ids);
+
+-- For each lexicon entry, its class in a term, or D for an article. Without tags, whatever is no function word may be a noun.
+-- A language without lists has its 50 commonest words taken as articles.
+CREATE MACRO term_classes() AS TABLE
+SELECT
+    type_id,
+    CASE
+        WHEN class IS NOT NULL THEN class
+        WHEN NOT regexp_matches(word, '\pL') THEN 'x'
+        WHEN function_words() IS NULL AND NOT setting('has_tags') AND word IN (SELECT word FROM main.words WHERE word_id <= 50) THEN 'D'
+        WHEN NOT setting('has_tags') THEN 'N'
+        WHEN phrase_class(tag, upos) = 'P' THEN if(function_words() IS NULL, 'P', 'x')
+        ELSE coalesce(phrase_class(tag, upos), 'x')
+    END AS class
+FROM main.lexicon
+LEFT JOIN listed_classes() USING (word);
+
+-- Evidence that a noun phrase is a term, in bits. A phrase is rarer than a word, and is allowed eight times fewer occurrences.
+CREATE MACRO term_score(size, alone, articles, documents, typicality) AS
+log2(alone) + 0.5 * log2(documents) + log_share(articles, alone) + typicality + if(size > 1, 3, 0);

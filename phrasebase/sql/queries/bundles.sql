@@ -1,19 +1,26 @@
 /*
-summary = "List lexical bundles: n-grams that are frequent and widespread in a corpus, or in each of its groups."
+summary = "List lexical bundles: n-grams or frames that are frequent and widespread in a corpus, or in each of its groups."
 title = "Lexical bundles"
 purpose = "Find phrases"
 rank = 5
-usual = ["by", "n", "min_per_million", "side_by_side"]
+usual = ["by", "items", "n", "min_per_million", "side_by_side"]
 plot = ["grid", "per_million"]
 examples = [
     'bundles DB --min-per-million 40 --min-share 0.1',
     'bundles DB --by delivery --only unique --top 5',
+    'bundles DB --items frames --by delivery --min-per-million 200 --top 5',
 ]
 if_empty = "A bundle must also reach --min-per-million, and occur in --min-documents documents of one group. A group with fewer documents has no bundles, and so shares none."
 top_is_no_limit_with = "by"
 
 [parameters.by]
 help = "Metadata columns to group by, with commas between them. Each group has bundles of its own."
+
+[parameters.items]
+type = "text"
+choices = ["ngrams", "frames"]
+default = "ngrams"
+help = "What may be a bundle. Frames come with their number of variants in each group."
 
 [parameters.n]
 help = "Length in words. By default the length of the pattern, else 4."
@@ -49,7 +56,9 @@ help = "How many rows to give for each group; 0 gives all."
 
 [parameters.labels]
 derived = true
-otherwise = "(SELECT list(label ORDER BY grouping) FROM group_labels($by, $rules) WHERE $side_by_side)"
+otherwise = """(SELECT list(label ORDER BY grouping) FROM (
+    WITH groups AS (SELECT DISTINCT grouping FROM grouped_sizes($by, $rules) WHERE size > 0) FROM group_labels('groups')
+) WHERE $side_by_side)"""
 */
 WITH book AS MATERIALIZED (
     FROM codebook($rules)
@@ -81,13 +90,27 @@ groups AS MATERIALIZED (
     WHERE text.size > 0
     GROUP BY grouping
 ),
-candidates AS MATERIALIZED (
+of_ngrams AS (
+    SELECT ngram AS bundle, frequency, documents, word_ids
     FROM ngram_list($rules, $n, $min_frequency)
+),
+of_frames AS (
+    SELECT frame AS bundle, frequency, documents, word_ids
+    FROM frame_list($rules, $n, $min_frequency, $slots)
+),
+candidates AS MATERIALIZED (
+    FROM query_table('of_' || $items)
     WHERE frequency >= (SELECT min(least_frequency) FROM groups) AND documents >= (SELECT min(least_documents) FROM groups)
 ),
+in_context AS NOT MATERIALIZED (
+    FROM windows_in_context('text', $n)
+),
+opened AS (
+    FROM open_slots('in_context', slots_of($n, $slots))
+),
 occurrences AS MATERIALIZED (
-    SELECT group_id, document_id, previous, [*COLUMNS(first_columns($n))] AS word_ids, following
-    FROM among_in_context('text', $n, 'candidates')
+    SELECT *, [*COLUMNS(first_columns($n))] AS word_ids
+    FROM among(if($items = 'frames', 'opened', 'in_context'), $n, 'candidates')
     JOIN (SELECT sentence_id, document_id, group_id FROM text JOIN groups USING (grouping)) USING (sentence_id)
 ),
 -- Every part of a bundle is a bundle, so whatever lies in a longer one lies in one that is one word longer.
@@ -99,7 +122,7 @@ longer AS MATERIALIZED (
     GROUP BY group_id, word_ids, following, least_frequency, least_documents
     HAVING count(*) >= least_frequency AND count(DISTINCT document_id) >= least_documents
 ),
-counted AS (
+counted_ngrams AS (
     SELECT
         occurrences.group_id,
         word_ids,
@@ -111,15 +134,20 @@ counted AS (
     LEFT JOIN longer AS to_right ON to_right.group_id = occurrences.group_id AND to_right.longer_ids = word_ids || [following]
     GROUP BY ALL
 ),
+counted_frames AS (
+    SELECT group_id, word_ids, count(*) AS frequency, count(DISTINCT document_id) AS documents, count(DISTINCT variant) AS variants
+    FROM occurrences
+    GROUP BY ALL
+),
 judged AS MATERIALIZED (
     SELECT
         *,
         per_million(frequency, words) AS per_million,
         frequency >= least_frequency AND documents >= least_documents AS is_bundle,
         count(*) FILTER (is_bundle) OVER (PARTITION BY word_ids) AS in_groups
-    FROM counted
+    FROM query_table('counted_' || $items)
     JOIN groups USING (group_id)
-    JOIN (SELECT word_ids, ngram AS bundle FROM candidates WHERE matches(ngram, $pattern)) USING (word_ids)
+    JOIN (SELECT word_ids, bundle FROM candidates WHERE matches(bundle, $pattern)) USING (word_ids)
     QUALIFY in_groups > 0
         AND in_groups = CASE $only WHEN 'shared' THEN (SELECT count(*) FROM groups) WHEN 'unique' THEN 1 ELSE in_groups END
 ),
@@ -136,7 +164,7 @@ group_by_group AS (
         per_million,
         documents,
         documents / document_count AS range,
-        outside_longer,
+        COLUMNS('^(outside_longer|variants)$'),
         in_groups
     FROM listed
     ORDER BY group_id, frequency DESC, bundle

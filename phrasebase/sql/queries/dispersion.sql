@@ -24,13 +24,13 @@ WITH found AS (
     FROM hits(if($literal, escaped($search), $search), $search_rules)
 ),
 in_parts AS MATERIALIZED (
-    SELECT sentence_id, dense_rank() OVER (ORDER BY grouping) AS part, size
+    SELECT sentence_id, dense_rank() OVER (ORDER BY grouping) AS part, size, (sum(size) OVER (ORDER BY sentence_id) - size)::BIGINT AS words_before
     FROM grouped_sizes($by, $item_rules)
     WHERE size > 0
 ),
 located AS MATERIALIZED (
-    SELECT part, document_id, place, if($each, item_ids, []) AS item_ids
-    FROM located_hits('found', $item_rules)
+    SELECT part, document_id, words_before + place AS place, if($each, item_ids, []) AS item_ids
+    FROM hit_items('found', $item_rules)
     JOIN in_parts USING (sentence_id)
 ),
 parts AS MATERIALIZED (

@@ -44,7 +44,7 @@ together AS (
 ),
 apart AS (
     SELECT sentence_id, item_ids, 1 AS hits
-    FROM located_hits('found', $item_rules)
+    FROM hit_items('found', $item_rules)
     QUALIFY count(*) OVER (PARTITION BY item_ids) >= $min_frequency
 ),
 counted AS MATERIALIZED (
@@ -92,14 +92,8 @@ totals AS (
     GROUP BY grouping, item_ids
 ),
 by_document AS (
-    SELECT described.grouping, item, frequency, words, per_million
-    FROM totals
-    JOIN (
-        SELECT struct_pack(*COLUMNS(lambda name: NOT regexp_full_match(
-            name, 'source_(file|format|encoding|checksum)|(sentence|token|word)_count'
-        ))) AS grouping
-        FROM main.documents
-    ) AS described ON described.grouping.document_id = totals.grouping.document_id
+    SELECT grouping, item, frequency, words, per_million
+    FROM with_metadata('totals')
 ),
 in_order AS (
     SELECT COLUMNS(lambda name: name <> 'item' OR $each)

@@ -15,12 +15,6 @@ examples = [
 help = "Length in words, the slot included. By default the length of the pattern, else 3."
 otherwise = "if(pattern_length($matching, $regex) > 1, pattern_length($matching, $regex), 3)"
 
-[parameters.slots]
-type = "text"
-choices = ["inner", "all"]
-help = "Whether the first and last place may be the slot. By default not, unless n is 2 or the pattern has its only * there."
-otherwise = "if(NOT $regex AND regexp_full_match(trim($matching), '\\* [^*]+|[^*]+ \\*'), 'all', 'inner')"
-
 # A frame spells a literal asterisk with a backslash, and so must the pattern that finds it.
 [parameters.pattern]
 otherwise = '''pattern_regex(if($regex, $matching, regexp_replace(fitting($matching, false, $n), '(^| )\\\*', '\1\\\\\\*', 'g')), $regex, $rules)'''
@@ -29,7 +23,7 @@ otherwise = '''pattern_regex(if($regex, $matching, regexp_replace(fitting($match
 type = "integer"
 minimum = 0
 default = 2
-help = "Keep frames with at least this many different fillers."
+help = "Keep frames with at least this many different fillers. 1 lists the fixed ones too."
 
 [parameters.variant_floor]
 type = "integer"
@@ -44,7 +38,8 @@ SELECT
     listed.variants,
     listed.documents,
     listed.predictability,
-    listed.entropy
+    listed.entropy,
+    listed.variants / listed.frequency AS ttr
 FROM frame_list($rules, $n, $min_frequency, $slots, $variant_floor) AS listed
 WHERE listed.variants >= $min_variants
     AND listed.documents >= $min_documents

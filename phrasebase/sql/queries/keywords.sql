@@ -9,7 +9,8 @@ examples = [
     'keywords DB --within "year > 2000"',
     """keywords DB --within "party = 'Democratic' AND year > 1945" --against "party = 'Republican' AND year > 1945" --n 3""",
     'keywords DB --within "year < 1900" --items frames --n 4 --direction negative',
-    'keywords DB --within "year < 1900" --frame "the * of the"',
+    'keywords DB --within "year < 1900" --frame "the * of the" --as-choices',
+    'keywords DB --within "year > 1945" --search "however | therefore | in fact" --direction both',
 ]
 footnotes = ["tests"]
 brief = ["item", "frequency", "reference_frequency", "documents", "reference_documents", "log_likelihood", "log_ratio", "keyness"]
@@ -21,24 +22,31 @@ help = "The target: a saved subcorpus, or an SQL condition on metadata. By defau
 type = "reference"
 help = "The reference: a subcorpus, another corpus file, or a frequency list. By default the rest of the corpus."
 
-[parameters.reference_size]
-type = "integer"
-minimum = 1
-help = "The number of words behind a frequency list that does not say, or add up to it."
-
 [parameters.frame]
 type = "text"
 help = "Compare the fillers of this frame."
 
+[parameters.search]
+required = false
+help = "Compare the different things that this search finds, such as the connectors of however | in fact."
+
+[parameters.as_choices]
+type = "flag"
+help = "Take each side's size as the total of its fillers or hits, and not of its words: which is chosen, where one is?"
+
 [parameters.items]
 type = "text"
-choices = ["ngrams", "frames", "fillers", "posgrams", "chargrams", "triples"]
-help = "What to compare. By default n-grams, of which words are those of length 1; or the fillers of the frame."
-otherwise = "if($frame IS NULL, 'ngrams', 'fillers')"
+choices = ["ngrams", "frames", "fillers", "hits", "posgrams", "chargrams", "triples"]
+help = "What to compare. By default n-grams, of which words are those of length 1; or the frame's fillers, or the search's hits."
+otherwise = "CASE WHEN $frame IS NOT NULL THEN 'fillers' WHEN $search IS NOT NULL THEN 'hits' ELSE 'ngrams' END"
 
 [parameters.n]
 help = "Length of the items. By default that of the pattern; else 1 for n-grams, and 3 for the others."
-otherwise = "if(coalesce($items, 'ngrams') = 'ngrams', coalesce(pattern_length($matching, $regex), 1), 3)"
+otherwise = """CASE
+    WHEN $items = 'ngrams' THEN coalesce(pattern_length($matching, $regex), 1)
+    WHEN $items IN ('frames', 'posgrams') THEN coalesce(nullif(pattern_length($matching, $regex), 1), 3)
+    WHEN $items = 'chargrams' THEN 3
+END"""
 
 [parameters.direction]
 type = "text"
@@ -77,18 +85,15 @@ minimum = 0
 default = 1
 help = "What simple maths adds to both rates per million. More favours commoner items."
 
-[parameters.target]
+[parameters.kind]
 derived = true
 otherwise = """CASE
     WHEN $within IS NULL AND $against IS NULL THEN error('Say what to compare: give --within, --against or both.')
     WHEN ($frame IS NULL) = ($items = 'fillers') THEN error('To compare fillers, give --frame and no other --items.')
-    WHEN $against LIKE 'table:%' THEN $within
-    ELSE coalesce($within, all_but($against))
+    WHEN ($search IS NULL) = ($items = 'hits') THEN error('To compare hits, give --search and no other --items.')
+    WHEN $as_choices AND $items NOT IN ('fillers', 'hits') THEN error('Choices are among the fillers of --frame, or the hits of --search.')
+    ELSE $items
 END"""
-
-[parameters.reference]
-derived = true
-otherwise = "if($against LIKE 'table:%', 'false', coalesce($against, all_but($within)))"
 
 [parameters.pattern]
 otherwise = "pattern_regex($matching, $regex, if($items = 'posgrams', with_attribute($rules, 'tag'), $rules))"
@@ -96,22 +101,22 @@ otherwise = "pattern_regex($matching, $regex, if($items = 'posgrams', with_attri
 WITH in_target AS MATERIALIZED (
     -- What is frequent in an outside reference may be below the floor of this whole corpus.
     FROM sized_list(
-        $items, with_subcorpus($rules, $target), $n, $frame, if($against LIKE 'table:%', 1, $min_frequency)
+        $kind, with_subcorpus($rules, $target), $n, coalesce($frame, $search, $slots), if($against LIKE 'table:%', 1, $min_frequency)
     )
 ),
 counted_reference AS (
     SELECT *, 0 AS unlisted
-    FROM sized_list($items, with_subcorpus($rules, $reference), $n, $frame, $min_frequency)
+    FROM sized_list($items, with_subcorpus($rules, $reference), $n, coalesce($frame, $search, $slots), $min_frequency)
 ),
 in_reference AS MATERIALIZED (
     FROM query_table(if($against LIKE 'table:%', $against[7:], 'counted_reference'))
 ),
 sizes AS MATERIALIZED (
     SELECT
-        (SELECT any_value(size) FROM in_target) AS p,
+        (SELECT if($as_choices, sum(frequency)::BIGINT, any_value(size)) FROM in_target) AS p,
         (SELECT any_value(document_count) FROM in_target) AS target_documents,
-        CASE (SELECT count(*) FROM subcorpus($target) WHERE sentence_id IN (SELECT sentence_id FROM subcorpus($reference)))
-            WHEN 0 THEN coalesce($reference_size, any_value(size))
+        CASE (SELECT count(*) FROM subcorpus($target) WHERE sentence_id IN (SELECT sentence_id FROM subcorpus(if($against LIKE 'table:%', 'false', $reference))))
+            WHEN 0 THEN if($as_choices, sum(frequency)::BIGINT, coalesce($reference_size, any_value(size)))
             ELSE error('The two sides overlap, so they cannot be compared. Leave out --against to compare with the rest.')
         END AS q,
         any_value(document_count) AS all_reference_documents,

@@ -12,8 +12,7 @@ type = "texts"
 required = true
 help = "A file or folder of new text; or a subcorpus, which is then left out of the groups."
 
-[parameters.known]
-derived = true
+[parameters.target]
 otherwise = "if($text LIKE 'table:%', $within, all_but($text) || coalesce(' AND (' || $within || chr(10) || ')', ''))"
 */
 WITH book AS MATERIALIZED (
@@ -26,37 +25,49 @@ from_corpus AS (
 new_text AS MATERIALIZED (
     FROM query_table(if($text LIKE 'table:%', $text[7:], 'from_corpus'))
 ),
-new_words AS (
-    SELECT item_id, frequency AS occurrences
+new_words AS MATERIALIZED (
+    SELECT w1, frequency AS occurrences
     FROM new_text
-    JOIN (SELECT unnest(items) AS item, generate_subscripts(items, 1) AS item_id FROM book) USING (item)
+    JOIN (SELECT unnest(items) AS item, generate_subscripts(items, 1) AS w1 FROM book) USING (item)
 ),
-rates AS MATERIALIZED (
-    SELECT
-        *,
-        frequency / sum(frequency) OVER (PARTITION BY group_id) AS own_rate,
-        sum(frequency) OVER (PARTITION BY item_id) / sum(frequency) OVER () AS general_rate,
-        -- A small group lacks words by chance, so its own rates are trusted less.
-        least(0.9, 1 - 20000 / (sum(frequency) OVER (PARTITION BY group_id) + 20000)) AS trust
-    FROM group_frequencies($by, 'book', with_subcorpus($rules, $known))
+pieces AS MATERIALIZED (
+    FROM group_pieces($by, with_subcorpus($rules, $target))
 ),
-judged AS (
-    SELECT sum(occurrences) AS total
-    FROM new_words
-    WHERE item_id IN (SELECT item_id FROM rates)
+groups AS MATERIALIZED (
+    -- A small group lacks words by chance, so its own rates are trusted less.
+    SELECT *, least(0.9, 1 - 20000 / (words + 20000)) AS trust
+    FROM group_totals('pieces')
+    WHERE words > 0
+),
+in_groups AS MATERIALIZED (
+    SELECT part, w1, sum(frequency)::BIGINT AS frequency
+    FROM group_frequencies('pieces', $by, 'book', with_subcorpus($rules, $target))
+    WHERE w1 IN (SELECT w1 FROM new_words)
+    GROUP BY part, w1
+),
+judged AS MATERIALIZED (
+    SELECT w1, occurrences, in_all / (SELECT sum(words) FROM groups) AS general_rate
+    FROM (SELECT w1, sum(frequency) AS in_all FROM in_groups GROUP BY w1)
+    JOIN new_words USING (w1)
+),
+gains AS (
+    -- A group's model mixes its own rates with the corpus's. Every word first counts as one that the group lacks.
+    SELECT part, steady_sum(occurrences * log2(1 + trust / (1 - trust) * frequency / words / general_rate)) AS gain
+    FROM in_groups
+    JOIN judged USING (w1)
+    JOIN groups USING (part)
+    GROUP BY part
 ),
 ranked AS (
-    -- A group's model mixes its own rates with the corpus's. Every word first counts as one that the group lacks.
     SELECT
         grouping,
         documents,
-        coalesce(steady_sum(occurrences * log2(1 + trust / (1 - trust) * own_rate / general_rate)), 0) / total + log2(1 - trust) AS bits_per_word,
+        coalesce(gain, 0) / total + log2(1 - trust) AS bits_per_word,
         total / (SELECT sum(frequency) FROM new_text) AS share_known
-    FROM rates
-    LEFT JOIN new_words USING (item_id)
-    CROSS JOIN judged
-    WHERE total > (SELECT sum(frequency) FROM new_text) / 4
-    GROUP BY grouping, documents, total, trust
+    FROM groups
+    LEFT JOIN gains USING (part)
+    CROSS JOIN (SELECT sum(occurrences) AS total FROM judged)
+    WHERE share_known > 0.25
     ORDER BY bits_per_word DESC, grouping
     LIMIT nullif($top, 0)
 )

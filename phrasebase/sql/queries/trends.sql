@@ -57,9 +57,10 @@ every_window AS NOT MATERIALIZED (
     FROM windows('carrying', $n)
 ),
 dealt AS (SELECT sentence_id, document_id, x AS part FROM scaled),
+pieces AS (SELECT document_id, part, count(*) AS sentences FROM dealt GROUP BY ALL),
 of_words AS (
     SELECT w1, document_id AS id, part AS x, sum(frequency)::BIGINT AS hits
-    FROM type_counts_by_part('dealt')
+    FROM type_counts_by_part('pieces', 'dealt')
     JOIN counted_types('book') USING (type_id)
     WHERE w1 > 0
     GROUP BY ALL

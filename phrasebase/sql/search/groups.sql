@@ -5,8 +5,7 @@ if(names IS NULL, ['document_id', 'document'], regexp_extract_all(lower(names), 
 
 CREATE MACRO grouped_sizes(names, rules) AS TABLE
 SELECT sentence_id, document_id, type_ids, size_of(token_count, word_count, rules) AS size, grouping
-FROM subcorpus(rules['within'])
-JOIN (SELECT sentence_id, struct_pack(*COLUMNS(column_names(names))) AS grouping FROM main.metadata) USING (sentence_id);
+FROM subcorpus_with(', struct_pack(*COLUMNS(column_names(' || quoted(names) || '))) AS grouping', rules['within']);
 
 CREATE MACRO grouped_sentences(names, book, rules) AS TABLE
 SELECT * EXCLUDE (type_ids), encode_sentence(type_ids, (SELECT item_ids FROM query_table(book)), rules) AS w
@@ -16,7 +15,7 @@ CREATE MACRO is_result_column(name) AS
 regexp_full_match(
     name,
     '_rest|item|bundle|frequency|words|types|hapaxes|(sample_)?ttr|per_million(_low|_high)?|(all_)?documents|range'
-    || '|outside_longer|in_groups|bits_per_word|share_known|left|node|right|position|hits'
+    || '|outside_longer|variants|sentences|sentence_length|sample_size|share_of_(types|words)|in_groups|bits_per_word|share_known|left|node|right|position|hits'
 );
 
 -- Opens the column grouping into its fields. One that is named like a column of our results gains meta_.
@@ -34,25 +33,47 @@ renamed AS (
 SELECT * EXCLUDE (_rest, meta__rest), _rest.*
 FROM renamed;
 
--- Groups are numbered first, since an integer is far quicker to carry along with every word than a struct.
-CREATE MACRO group_frequencies(names, book, rules) AS TABLE
-WITH sentences_of_groups AS MATERIALIZED (SELECT sentence_id, document_id, grouping FROM grouped_sizes(names, rules)),
-numbered AS MATERIALIZED (
-    SELECT grouping, row_number() OVER () AS group_id, count(DISTINCT document_id) AS documents
-    FROM sentences_of_groups
-    GROUP BY grouping
-),
-dealt AS MATERIALIZED (SELECT sentence_id, document_id, group_id AS part FROM sentences_of_groups JOIN numbered USING (grouping)),
-counted AS (
-    SELECT part AS group_id, w1 AS item_id, sum(frequency)::BIGINT AS frequency
-    FROM type_counts_by_part('dealt')
-    JOIN counted_types(book) USING (type_id)
-    WHERE w1 > 0
-    GROUP BY part, w1
+-- What each document has of each group. Groups are numbered, since an integer is far quicker to carry along than a struct.
+CREATE MACRO group_pieces(names, rules) AS TABLE
+SELECT document_id, grouping, dense_rank() OVER (ORDER BY grouping) AS part, count(*) AS sentences, sum(size)::BIGINT AS size
+FROM grouped_sizes(names, rules)
+GROUP BY document_id, grouping;
+
+CREATE MACRO group_totals(pieces) AS TABLE
+SELECT grouping, part, count(*) AS documents, sum(sentences)::BIGINT AS sentences, sum(size)::BIGINT AS words
+FROM query_table(pieces)
+GROUP BY grouping, part;
+
+-- The group of each sentence. Only where a document is divided does that take more than its document_id.
+CREATE MACRO with_parts(source, pieces, names, rules) AS TABLE
+WITH whole AS MATERIALIZED (SELECT document_id, min(part) AS part FROM query_table(pieces) GROUP BY document_id HAVING count(*) = 1),
+divided AS (
+    SELECT sentence_id, part
+    FROM grouped_sizes(names, rules)
+    JOIN (FROM query_table(pieces) ANTI JOIN whole USING (document_id)) USING (document_id, grouping)
 )
-SELECT grouping, group_id, documents, item_id, frequency
-FROM counted
-JOIN numbered USING (group_id);
+SELECT source.*, coalesce(whole.part, divided.part) AS part
+FROM query_table(source) AS source
+LEFT JOIN whole USING (document_id)
+LEFT JOIN divided USING (sentence_id);
+
+CREATE MACRO group_frequencies(pieces, names, book, rules) AS TABLE
+WITH dealt AS (SELECT sentence_id, document_id, part FROM grouped_sizes(names, rules) JOIN query_table(pieces) USING (document_id, grouping))
+SELECT part, document_id, w1, frequency
+FROM type_counts_by_part(pieces, 'dealt')
+JOIN counted_types(book) USING (type_id)
+WHERE w1 > 0;
+
+-- For groups that are documents: each with all its metadata.
+CREATE MACRO with_metadata(source) AS TABLE
+SELECT counts.* REPLACE (described.grouping AS grouping)
+FROM query_table(source) AS counts
+JOIN (
+    SELECT struct_pack(*COLUMNS(lambda name: NOT regexp_full_match(
+        name, 'source_(file|format|encoding|checksum)|(sentence|token|word)_count'
+    ))) AS grouping
+    FROM main.documents
+) AS described ON described.grouping.document_id = counts.grouping.document_id;
 
 -- The chance that a type of this frequency is among k of n words drawn without replacement.
 CREATE MACRO chance_in_sample(frequency, k, n) AS
@@ -69,9 +90,9 @@ END;
 
 CREATE MACRO bin_of(value, step) AS floor(as_number(value) / step)::BIGINT * step;
 
-CREATE MACRO group_labels(names, rules) AS TABLE
-SELECT grouping, array_to_string([coalesce(value, 'none') FOR value IN [UNPACK(COLUMNS(grouping.*)::VARCHAR)]], ', ') AS label
-FROM (SELECT DISTINCT grouping FROM grouped_sizes(names, rules) WHERE size > 0);
+CREATE MACRO group_labels(source) AS TABLE
+SELECT *, joined([coalesce(value, 'none') FOR value IN [UNPACK(COLUMNS(grouping.*)::VARCHAR)]], ', ') AS label
+FROM query_table(source);
 
 -- SQL for one column a group, given the groups' labels in the order of group_id. A group without a row gets 0.
 CREATE MACRO columns_for(labels, value) AS

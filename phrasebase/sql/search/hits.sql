@@ -8,15 +8,16 @@ CREATE MACRO quoted(text) AS coalesce('''' || replace(text, '''', '''''') || '''
 CREATE MACRO type_masks(entries, tests) AS TABLE
 FROM query(
     'SELECT list((' || joined(
-        list_transform(tests, lambda test, k: format('(coalesce({}, false)::BIGINT << {})', test, k - 1)), ' | '
+        list_transform(tests, lambda test, k: format('if({}, {}, 0)', test, 1::HUGEINT << least(k - 1, 126))), ' | '
     ) || ')::' || CASE
         WHEN len(tests) <= 8 THEN 'UTINYINT'
         WHEN len(tests) <= 62 THEN 'BIGINT'
-        ELSE error('A search can have up to 61 different terms. Join alternatives into one, as in a|b|c.')
+        WHEN len(tests) <= 126 THEN 'HUGEINT'
+        ELSE error('A search can have up to 125 different terms. Join alternatives into one, as in a|b|c.')
     END || ' ORDER BY type_id) AS masks FROM ' || entries
 );
 
-CREATE MACRO bits_of(tests) AS coalesce(list_bit_or(list_transform(tests::INTEGER[], lambda k: 1::BIGINT << k)), 0);
+CREATE MACRO bits_of(tests) AS coalesce(list_bit_or(list_transform(tests::INTEGER[], lambda k: 1::HUGEINT << k)), 0);
 
 -- The same ids, but DuckDB now expects hardly any. So it takes them first, and reads only the blocks that can have them.
 CREATE MACRO few(source) AS TABLE
@@ -28,7 +29,7 @@ WITH needed AS (SELECT unnest(if(len(sequences) = 1, list_distinct(sequences[1])
 passing AS MATERIALIZED (
     SELECT test, type_id
     FROM (SELECT unnest(book.masks) AS mask, generate_subscripts(book.masks, 1) AS type_id FROM query_table(masks) AS book)
-    JOIN needed ON mask & (1::BIGINT << test) > 0
+    JOIN needed ON mask & (1::HUGEINT << test) > 0
     WHERE mask > 1
 ),
 -- The test whose commonest entry is rarest picks the sentences: by the index, if all its entries are there.
@@ -75,7 +76,7 @@ FROM query('FROM (SELECT *, list_bit_or(token_masks) AS passed FROM masked) WHER
 CREATE MACRO length_at(sequences) AS
 'CASE ' || joined(list_transform(sequences, lambda tests: format(
     'WHEN {} THEN {}',
-    joined(list_transform(tests, lambda k, step: format('m[p + {}] & {} > 0', step - 1, 1::BIGINT << k)), ' AND '),
+    joined(list_transform(tests, lambda k, step: format('m[p + {}] & {} > 0', step - 1, 1::HUGEINT << k)), ' AND '),
     len(tests)
 )), ' ') || ' END';
 

@@ -7,7 +7,7 @@ rules['attribute'] NOT IN ('tag', 'upos') AND regexp_full_match(term, '(\\[^\pL\
 CREATE MACRO phrases_of(search, rules) AS
 list_transform(
     list_reverse_sort(list_transform(
-        list_transform(regexp_split_to_array(search, '\s+\|\s+'), lambda phrase: list_filter(
+        list_transform(alternatives(search), lambda phrase: list_filter(
             terms(phrase), lambda term: NOT (rules['punctuation'] = 'skip' AND is_mark_term(term, rules))
         )),
         lambda phrase: (len(phrase), phrase)

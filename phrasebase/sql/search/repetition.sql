@@ -5,7 +5,7 @@
 -- at one place the longest is kept. Like CQP, it looks no further than 500 tokens.
 CREATE MACRO pattern_spans(masks, width, regex, first_tests, needed_tests, at_start, at_end, within) AS TABLE
 WITH spellings AS (
-    SELECT list_transform(book.masks, lambda mask: lpad(bin(mask::BIGINT), width, '0')) AS codes
+    SELECT list_transform(book.masks, lambda mask: lpad(bin(mask), width, '0')) AS codes
     FROM query_table(masks) AS book
 ),
 spelled AS (
@@ -14,7 +14,7 @@ spelled AS (
         first_position,
         encode(joined(list_select((SELECT codes FROM spellings), type_ids), '')) AS bits,
         list_filter(
-            range(1, if(at_start, 1, len(type_ids)) + 1), lambda p: token_masks[p] & bits_of(first_tests) > 0
+            range(1, if(at_start, 1, len(type_ids)) + 1), lambda p: token_masks[p] & cast_to_type(bits_of(first_tests), token_masks[1]) > 0
         ) AS starts,
         len(type_ids) AS length
     FROM masked_sentences(masks, [needed_tests], within)
