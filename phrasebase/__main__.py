@@ -1,3 +1,17 @@
-from phrasebase.cli import main
+"""The program as a process of its own."""
 
-main()
+import atexit
+import gc
+
+
+def run() -> None:
+    # Nearly all that a command makes lives to its end. Searching that for garbage would be a seventh of a quick query's time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    from phrasebase.cli import main
+
+    main()
+
+
+if __name__ == "__main__":
+    run()

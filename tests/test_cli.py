@@ -82,7 +82,7 @@ def test_a_frame_pattern_with_its_slot_at_the_edge_finds_that_frame(small):
         (["ngrams", "--within", "random() < 0.5"], "other text each time"),
         (["ngrams", "--within", "party > 5"], "two types"),
         (["ngrams", "--order-by", "frequncy"], 'Did you mean "frequency"?'),
-        (["ngrams", "--n", 1, "--matching", "of the"], "n cannot be 1"),
+        (["ngrams", "--n", 1, "--matching", "of the"], "more words than n"),
         (["ngrams", "--n", 0], "n must be a whole number from 1 to 32"),
         (["ngrams", "--matching", "(", "--regex"], "no regular expression"),
         (["ngrams", "--output", "x.pdf"], "End its name in one of"),

@@ -1,8 +1,14 @@
 -- Every stored n-gram has all its frames, and no frame counts less than its stored variants do.
-SELECT frame
-FROM phrase_frames
-JOIN (SELECT frame, sum(frequency) AS listed_frequency, count(*) AS listed FROM frame_variants GROUP BY frame) USING (frame)
-WHERE frequency < listed_frequency OR variants < listed
-UNION ALL
-SELECT 'frames are missing'
-WHERE setting('frames') AND (SELECT count(*) FROM frame_variants) <> (SELECT sum(n) FROM ngrams WHERE n > 1)
+WITH listed AS (
+    SELECT hash(open_slot(word_ids, slot)) AS fingerprint, sum(frequency) AS frequency, count(*) AS variants, min(hash(word_ids)) AS example
+    FROM (SELECT word_ids, frequency, generate_subscripts(word_ids, 1) AS slot FROM ngrams WHERE n > 1 AND setting('frames'))
+    GROUP BY fingerprint
+)
+SELECT ngram
+FROM ngrams
+WHERE hash(word_ids) IN (
+    SELECT example
+    FROM listed
+    LEFT JOIN phrase_frames AS frames ON hash(frames.word_ids) = fingerprint
+    WHERE NOT coalesce(frames.frequency >= listed.frequency AND frames.variants >= listed.variants, false)
+)

@@ -44,7 +44,8 @@ if(
     wildcard_regex(pattern, rules)
 );
 
-CREATE MACRO matches(text, regex) AS regex IS NULL OR regexp_matches(text, regex);
+-- Everything matches NULL.
+CREATE MACRO matches(text, regex) AS regexp_matches(coalesce(text, ''), regex) IS NOT FALSE;
 
 -- The length that a pattern implies. In a regular expression, only spaces outside brackets are counted.
 CREATE MACRO pattern_length(pattern, is_regex := false) AS
@@ -54,9 +55,5 @@ if(
     nullif(list_max([len(terms(phrase)) FOR phrase IN alternatives(pattern)]), 0)
 );
 
-CREATE MACRO fitting(pattern, is_regex, n) AS
-if(
-    NOT is_regex AND pattern_length(pattern) > n,
-    error(format('The pattern has {} words, so n cannot be {}.', pattern_length(pattern), n)),
-    pattern
-);
+CREATE MACRO fitting(regex, pattern, is_regex, n) AS
+if(NOT is_regex AND pattern_length(pattern) > n, error('The pattern has more words than n allows.'), regex);

@@ -2,8 +2,8 @@
 CREATE MACRO scored_ngrams(rules, n, min_frequency, measure) AS TABLE
 WITH by_mrr AS (SELECT * RENAME (mrr AS score) FROM rank_ratio_list(rules, coalesce(n, 2), min_frequency)),
 by_word_mrr AS (FROM word_rank_ratio_list(rules, coalesce(n, 2), min_frequency)),
-by_combination AS (FROM combined_list(rules, coalesce(n, 2), min_frequency)),
--- C-value depends on which candidates pass the filters, so with_c_values fills it in afterwards.
+-- These two are finished by with_combined_scores and with_c_values, for the candidates that pass the filters.
+by_combination AS (FROM association_list(rules, coalesce(n, 2), min_frequency, 'mi')),
 for_c_value AS (SELECT *, NULL::DOUBLE AS score FROM ngrams_of_term_length(rules, min_frequency)),
 by_gravity AS (FROM gravity_list(rules, min_frequency)),
 by_pair_mi AS (FROM pair_mi_list(rules, n, min_frequency)),

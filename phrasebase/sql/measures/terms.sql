@@ -79,13 +79,13 @@ LEFT JOIN nested USING (word_ids);
 CREATE MACRO log_share(part, whole) AS log2((part + 1) / (whole + 2));
 
 -- Evidence that an n-gram is one unit, added up in bits. The weights were fitted to one corpus and rounded.
-CREATE MACRO combined_list(rules, n, min_frequency) AS TABLE
+-- The candidates come with their MI as score.
+CREATE MACRO with_combined_scores(by_mi, rules, n) AS TABLE
 WITH book AS MATERIALIZED (FROM codebook(rules)),
 totals AS MATERIALIZED (FROM item_statistics(rules)),
-by_mi AS MATERIALIZED (FROM association_list(rules, n, min_frequency, 'mi')),
 encoded AS (FROM encoded_sentences('book', rules)),
 in_context AS (FROM windows_in_context('encoded', n)),
-found AS MATERIALIZED (FROM among('in_context', n, 'by_mi')),
+found AS MATERIALIZED (FROM among('in_context', n, by_mi)),
 before AS (
     -- The commonest words of a language are mostly those that open a phrase: articles and prepositions.
     SELECT
@@ -110,7 +110,7 @@ hyphenated AS (
     FROM (SELECT unnest(items) AS item, unnest(totals.frequencies) AS frequency FROM book, totals)
     WHERE frequency > 0 AND '-' IN item
 )
-SELECT by_mi.* REPLACE (
+SELECT listed.* REPLACE (
     log2(documents)
     + 0.3 * score / (n - 1)
     + 0.5 * log2(variety)
@@ -118,7 +118,7 @@ SELECT by_mi.* REPLACE (
     + log_share(closings, frequency)
     + if(replace(ngram, ' ', '-') IN (FROM hyphenated), 4, 0) AS score
 )
-FROM by_mi
+FROM query_table(by_mi) AS listed
 JOIN surroundings USING (word_ids);
 
 -- For each lexicon entry, its class in a term, or D for an article. Without tags, whatever is no function word may be a noun.

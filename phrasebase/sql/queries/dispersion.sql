@@ -23,20 +23,25 @@ otherwise = "$search"
 WITH found AS (
     FROM hits(if($literal, escaped($search), $search), $search_rules)
 ),
-in_parts AS MATERIALIZED (
-    SELECT sentence_id, dense_rank() OVER (ORDER BY grouping) AS part, size, (sum(size) OVER (ORDER BY sentence_id) - size)::BIGINT AS words_before
-    FROM grouped_sizes($by, $item_rules)
-    WHERE size > 0
+pieces AS MATERIALIZED (
+    FROM group_pieces($by, $item_rules)
+),
+offsets AS (
+    SELECT sentence_id, (sum(size) OVER (ORDER BY sentence_id) - size)::BIGINT AS words_before
+    FROM (SELECT sentence_id, size_of(token_count, word_count, $item_rules) AS size FROM subcorpus($within))
+),
+found_items AS (
+    FROM hit_items('found', $item_rules)
 ),
 located AS MATERIALIZED (
     SELECT part, document_id, words_before + place AS place, if($each, item_ids, []) AS item_ids
-    FROM hit_items('found', $item_rules)
-    JOIN in_parts USING (sentence_id)
+    FROM with_parts('found_items', 'pieces', $by, $item_rules)
+    JOIN offsets USING (sentence_id)
 ),
 parts AS MATERIALIZED (
-    SELECT part, sum(size)::BIGINT AS size
-    FROM in_parts
-    GROUP BY part
+    SELECT part, words AS size
+    FROM group_totals('pieces')
+    WHERE words > 0
 ),
 whole AS (
     SELECT sum(size)::BIGINT AS total, count(*) AS part_count, min(size) AS smallest

@@ -13,11 +13,11 @@ examples = [
 
 [parameters.n]
 help = "Length in words, the slot included. By default the length of the pattern, else 3."
-otherwise = "if(pattern_length($matching, $regex) > 1, pattern_length($matching, $regex), 3)"
+otherwise = "coalesce(nullif(pattern_length($matching, $regex), 1), 3)"
 
 # A frame spells a literal asterisk with a backslash, and so must the pattern that finds it.
 [parameters.pattern]
-otherwise = '''pattern_regex(if($regex, $matching, regexp_replace(fitting($matching, false, $n), '(^| )\\\*', '\1\\\\\\*', 'g')), $regex, $rules)'''
+otherwise = '''fitting(pattern_regex(if($regex, $matching, regexp_replace($matching, '(^| )\\\*', '\1\\\\\\*', 'g')), $regex, $rules), $matching, $regex, $n)'''
 
 [parameters.min_variants]
 type = "integer"

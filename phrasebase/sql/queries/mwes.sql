@@ -119,14 +119,26 @@ terms AS MATERIALIZED (
     FROM candidates
     WHERE ranked_by = 'c_value'
 ),
-rescored AS (
+with_nesting AS (
     FROM candidates WHERE ranked_by <> 'c_value'
     UNION ALL
     FROM with_c_values('terms') WHERE $n IS NULL OR len(word_ids) = $n
 ),
-fitting_pattern AS (
-    FROM query_table(if(list_contains([$measure, $compare], 'c_value'), 'rescored', 'candidates'))
+matching_candidates AS (
+    FROM query_table(if(list_contains([$measure, $compare], 'c_value'), 'with_nesting', 'candidates'))
     WHERE matches(ngram, $pattern)
+),
+by_mi AS MATERIALIZED (
+    FROM matching_candidates
+    WHERE ranked_by = 'combined'
+),
+with_surroundings AS (
+    FROM matching_candidates WHERE ranked_by <> 'combined'
+    UNION ALL
+    FROM with_combined_scores('by_mi', $rules, coalesce($n, 2))
+),
+fitting_pattern AS (
+    FROM query_table(if(list_contains([$measure, $compare], 'combined'), 'with_surroundings', 'matching_candidates'))
 ),
 only_singletons AS (
     FROM fitting_pattern

@@ -14,7 +14,7 @@ examples = [
 otherwise = "coalesce(greatest(pattern_length($matching, $regex), pattern_length($tags)), 2)"
 
 [parameters.pattern]
-otherwise = "pattern_regex(fitting($matching, $regex, $n), $regex, $rules)"
+otherwise = "fitting(pattern_regex($matching, $regex, $rules), $matching, $regex, $n)"
 
 [parameters.tags]
 type = "text"

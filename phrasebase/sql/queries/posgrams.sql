@@ -17,7 +17,7 @@ choices = ["word", "lemma"]
 help = "What tells a PoS-gram's variants apart."
 
 [parameters.pattern]
-otherwise = "pattern_regex(fitting($matching, $regex, $n), $regex, with_attribute($rules, 'tag'))"
+otherwise = "fitting(pattern_regex($matching, $regex, with_attribute($rules, 'tag')), $matching, $regex, $n)"
 
 [parameters.min_variants]
 type = "integer"

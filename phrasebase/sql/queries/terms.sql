@@ -29,32 +29,48 @@ WITH book AS MATERIALIZED (
     FROM codebook($rules)
 ),
 classes AS MATERIALIZED (
-    SELECT list(class ORDER BY type_id) AS by_type
+    SELECT list(8 * type_id + instr('DPAN', class)::INTEGER ORDER BY type_id) AS codes
     FROM term_classes()
 ),
-classed AS (
+coded AS (
     -- Windows carry one value along. The least of these is the sentence that is nearest to 15 words, as an example.
-    SELECT
-        (abs(word_count - 15)::BIGINT << 40) + sentence_id AS document_id,
-        [0] || type_ids AS w,
-        ['x'] || list_select((SELECT by_type FROM classes), type_ids) AS v
+    SELECT (abs(word_count - 15)::BIGINT << 40) + sentence_id AS document_id, [0] || list_select((SELECT codes FROM classes), type_ids) || [0, 0, 0, 0] AS w
     FROM subcorpus($rules['within'])
 ),
-runs AS (
-    SELECT document_id, v1 = 'D' AS has_article, [w2, w3, w4, w5] AS type_ids, concat(v2, v3, v4, v5, v6) AS shape
-    FROM windows('classed', 6, paired := true)
-    WHERE v1 NOT IN ('A', 'N') AND v2 IN ('A', 'N')
-),
+-- A token's class is the last octal digit of its code, and five of them make a shape. Which of its beginnings are whole phrases?
 shapes AS (
-    SELECT shape, size
-    FROM (SELECT DISTINCT shape FROM runs), range($min_words, 5) AS sizes(size)
-    WHERE size <= length(shape) AND regexp_full_match(shape[:size], noun_phrase_pattern()) AND shape[size + 1] NOT IN ('A', 'N')
+    SELECT shape::INTEGER AS shape, size::INTEGER AS size
+    FROM (SELECT shape, joined(['xDPAN???'[1 + (shape >> 3 * k & 7)] FOR k IN range(5)], '') AS classes FROM range(32768) AS every(shape) WHERE shape & 7 IN (3, 4)),
+        range($min_words, 5) AS sizes(size)
+    WHERE regexp_full_match(classes[:size], noun_phrase_pattern()) AND classes[size + 1] IN ('x', 'D', 'P') AND '?' NOT IN classes
 ),
-spellings AS (
-    SELECT list_resize(type_ids, size) AS type_ids, count(*) AS times, count_if(has_article) AS articles, min(document_id) AS example
+runs AS (
+    SELECT *, (w2 & 7) + 8 * (w3 & 7) + 64 * (w4 & 7) + 512 * (w5 & 7) + 4096 * (w6 & 7) AS shape
+    FROM windows('coded', 6)
+    WHERE w1 & 7 < 3 AND w2 & 7 >= 3
+),
+phrases AS (
+    SELECT
+        w2 >> 3 AS t1,
+        if(size > 1, w3 >> 3, 0) AS t2,
+        if(size > 2, w4 >> 3, 0) AS t3,
+        if(size > 3, w5 >> 3, 0) AS t4,
+        count(*) AS times,
+        sum((w1 & 7 = 1)::INTEGER) AS articles,
+        min(document_id) AS example
     FROM runs
     JOIN shapes USING (shape)
     GROUP BY ALL
+),
+spellings AS (
+    SELECT [id FOR id IN [t1, t2, t3, t4] IF id > 0] AS type_ids, times, articles, example
+    FROM phrases
+),
+counted AS MATERIALIZED (
+    FROM ngram_list($rules, 1, $min_frequency)
+    UNION ALL FROM ngram_list($rules, 2, $min_frequency)
+    UNION ALL FROM ngram_list($rules, 3, $min_frequency)
+    UNION ALL FROM ngram_list($rules, 4, $min_frequency)
 ),
 standing_alone AS (
     SELECT
@@ -64,13 +80,9 @@ standing_alone AS (
         arg_min(type_ids, (-times, type_ids)) AS type_ids,
         min(example) & ((1::BIGINT << 40) - 1) AS sentence_id
     FROM (SELECT *, list_select((SELECT item_ids FROM book), type_ids) AS word_ids FROM spellings)
+    WHERE looked_up(hash(word_ids) IN (SELECT hash(word_ids) FROM counted))
     GROUP BY word_ids
-),
-counted AS (
-    FROM ngram_list($rules, 1, $min_frequency)
-    UNION ALL FROM ngram_list($rules, 2, $min_frequency)
-    UNION ALL FROM ngram_list($rules, 3, $min_frequency)
-    UNION ALL FROM ngram_list($rules, 4, $min_frequency)
+    HAVING alone >= 2
 ),
 counted_reference AS (
     SELECT *, 0 AS unlisted
@@ -90,7 +102,7 @@ not_compared AS (
 ),
 typicality AS (
     SELECT word_ids, steady_sum(coalesce(bits, 0)) / count(*) AS bits
-    FROM (SELECT word_ids, unnest(word_ids) AS word_id FROM standing_alone WHERE alone >= 2)
+    FROM (SELECT word_ids, unnest(word_ids) AS word_id FROM standing_alone)
     LEFT JOIN query_table(if($reference IS NULL, 'not_compared', 'compared')) USING (word_id)
     GROUP BY word_ids
 ),
@@ -107,12 +119,19 @@ forms AS MATERIALIZED (
     SELECT list(form ORDER BY type_id) AS own, list(coalesce(contraction, form) ORDER BY type_id) AS written
     FROM main.lexicon
 ),
-shown AS (
-    SELECT sentence_id, document, tidy(running_text(list_select((SELECT written FROM forms), type_ids), spaces), spaces) AS example
-    FROM (FROM packed.sentences WHERE sentence_id IN (SELECT sentence_id FROM ranked))
+shown AS MATERIALIZED (
+    SELECT ranked.*, document, found.type_ids AS example_ids, spaces
+    FROM ranked
+    JOIN (FROM packed.sentences WHERE sentence_id IN (SELECT sentence_id FROM ranked)) AS found USING (sentence_id)
     JOIN main.documents USING (document_id)
 )
-SELECT joined(list_select((SELECT own FROM forms), type_ids), ' ') AS term, frequency, documents, alone, score, example, document
-FROM ranked
-JOIN shown USING (sentence_id)
+SELECT
+    joined(list_select((SELECT own FROM forms), type_ids), ' ') AS term,
+    frequency,
+    documents,
+    alone,
+    score,
+    tidy(running_text(list_select((SELECT written FROM forms), example_ids), spaces), spaces) AS example,
+    document
+FROM shown
 ORDER BY score DESC, ngram

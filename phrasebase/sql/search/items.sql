@@ -74,6 +74,9 @@ CREATE MACRO document_count(within) AS (SELECT count(DISTINCT document_id) FROM 
 CREATE MACRO sized_list(kind, rules, n, which, min_frequency) AS TABLE
 SELECT listed.*, sizes.*
 FROM (SELECT corpus_size(rules) AS size, document_count(rules['within']) AS document_count) AS sizes
-LEFT JOIN item_list(kind, rules, n, which, min_frequency) AS listed ON true;
+-- As constants, the arguments plan faster.
+LEFT JOIN query(format(
+    'FROM item_list({}, {}, {}, {}, {})', quoted(kind), rules_sql(rules), coalesce(n, 1), quoted(which), min_frequency
+)) AS listed ON true;
 
 CREATE MACRO all_but(condition) AS 'NOT coalesce((' || condition || chr(10) || '), false)';
