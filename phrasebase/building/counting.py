@@ -20,6 +20,7 @@ from phrasebase.sqltext import Sql, literal
 LONGEST_CHARGRAM = 8
 FIRST_PRUNED = 3  # Most pairs recur, so pruning pays only from this length on.
 WINDOWS = "memory.ngram_windows"
+NGRAMS, FRAMES = Sql("memory.ngram_counts"), Sql("memory.frame_counts")
 
 
 class Engine(Protocol):
@@ -53,18 +54,18 @@ class Counting:
             steps.run("pair_tags")
         with steps.alongside(lambda steps: self._count_the_rest(steps, with_posgrams=not elsewhere)):
             if elsewhere:
-                with elsewhere(steps.part(0.05, 0.9), self.folder) as engine:
+                with elsewhere(steps.part(0.05, 0.75), self.folder) as engine:
                     engine.run("windows")
                     engine.run("take_windows", source=Sql("memory.every_window"))
                     self._count_sequences(engine)
                     self._count_posgrams(engine)
-                steps.run("store_frames")
             else:
-                for share in self._shares(steps.part(0.05, 0.9), stretches):
+                for share in self._shares(steps.part(0.05, 0.75), stretches):
                     self._count_sequences(share)
-                    share.run("store_frames")
             for n in range(2, self.settings.max_n + 1):
-                steps.progress("Storing the lists", 1 - 0.4 / (n + 2))
+                steps.progress("Storing the lists", 1 - 0.25 * 0.6 ** (n - 2))
+                if self.settings.frames:
+                    steps.run("store_frames", n=n)
                 steps.run("store_ngrams", n=n)
         if self.has_tags:
             steps.run("store_posgrams")
@@ -84,9 +85,11 @@ class Counting:
     def _shares(self, steps: Steps, stretches: list[tuple[int, ...]]) -> Iterator[Steps]:
         """Put each share of the windows in place in turn."""
         steps.run("windows")
+        # Rows that are counted together then lie together in the processor's caches. Only frames repay the sorting.
+        order = "ORDER BY w1" * self.settings.frames
         shares = 1 + steps.value("SELECT sum(word_count) FROM documents") // steps.constants["words"]
         if shares == 1:
-            steps.run("take_windows", source=Sql("memory.every_window"))
+            steps.run("take_windows", source=Sql(f"memory.every_window {order}"))
             yield steps
             return
         folder = self.folder / "windows"
@@ -98,21 +101,23 @@ class Counting:
         done, scale = 0.1, 0.9 / max(sum(sizes.values()), 1)
         for share, size in sizes.items():
             files = literal(f"{glob.escape(share.as_posix())}/*")
-            steps.run("take_windows", source=Sql(f"read_parquet({files}, hive_partitioning = false)"))
+            steps.run("take_windows", source=Sql(f"read_parquet({files}, hive_partitioning = false) {order}"))
             shutil.rmtree(share)
             yield steps.part(done, done := done + size * scale)
 
     def _count_sequences(self, engine: Engine) -> None:
+        # A frame's variants are worked out from the n-grams that recur, so those are counted down to 2.
+        floor = min(self.settings.floor, 2) if self.settings.frames else self.settings.floor
         for n in range(2, self.settings.max_n + 1):
             engine.progress("Counting n-grams and frames", 1 - 0.55 ** (n - 2))
             # The windows now begin with n - 1 words that recur, as must a frame with its slot before or after those.
             for slot in (1, n) if self.settings.frames else ():
                 engine.run("open_slot", slot=slot)
-                engine.run("count_frames", source="memory.opened", n=n, slot=slot)
+                engine.run("count", source="memory.opened", target=FRAMES, n=n)
             source = "memory.opened"
             for length in range(n + 1, self.settings.max_n + 1) if self.settings.frames else ():
                 engine.run("prune", source=source, target=Sql(source := "memory.frame_windows"), n=length)
-                engine.run("count_frames", source=source, n=length, slot=n)
+                engine.run("count", source=source, target=FRAMES, n=length)
             if n >= FIRST_PRUNED:
-                engine.run("prune", source=WINDOWS, target=Sql(WINDOWS), n=n)
-            engine.run("count_ngrams", source=WINDOWS, n=n)
+                engine.run("prune", source=WINDOWS, target=Sql(WINDOWS), n=n, floor=floor)
+            engine.run("count", source=WINDOWS, target=NGRAMS, n=n, floor=floor)

@@ -37,7 +37,7 @@ FROM numbered;
 
 -- A line without tokens is no sentence, but it ends a paragraph.
 CREATE TABLE scratch.numbered AS
-WITH expanded AS (
+WITH expanded AS MATERIALIZED (
     SELECT document_id, line, flatten(list_select((SELECT token_ids FROM memory.chunk_book), chunk_ids)) AS token_ids
     FROM scratch.chunked_lines
 )

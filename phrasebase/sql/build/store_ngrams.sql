@@ -1,7 +1,7 @@
 INSERT INTO ngrams BY NAME
 WITH unranked AS (
     FROM memory.ngram_counts
-    WHERE n = $n
+    WHERE n = $n AND frequency >= $floor
 ),
 own_length AS (
     SELECT word_ids, frequency

@@ -27,5 +27,5 @@ WHERE frequency >= $floor
 ORDER BY word_id;
 
 CREATE TABLE memory.ngram_counts (n INTEGER, word_ids INTEGER[], frequency BIGINT, documents INTEGER);
-CREATE TABLE memory.frame_counts AS SELECT * EXCLUDE (frame) FROM phrase_frames;
+CREATE TABLE memory.frame_counts AS FROM memory.ngram_counts;
 CREATE TABLE memory.posgram_counts (n INTEGER, word_ids INTEGER[], frequency BIGINT, variants BIGINT, documents INTEGER);

@@ -51,33 +51,40 @@ SELECT [*COLUMNS(first_columns(n))] AS word_ids, frequency
 FROM totals
 WHERE frequency >= floor;
 
--- A tally, with the spread of each sequence over the values of the column variant.
-CREATE MACRO tally_variants(source, n, floor) AS TABLE
-WITH by_variant AS (
-    SELECT COLUMNS(first_columns(n)), variant, count(*) AS occurrences
-    FROM query_table(source)
-    WHERE COLUMNS(first_columns(n)) >= 0
-    GROUP BY ALL
-),
-spread AS (
+-- Adds to a tally the spread of each sequence over its variants, given the frequency of each variant that recurs.
+-- Whatever is left of a sequence's frequency is variants that occur once.
+CREATE MACRO with_spread(totals, recurring_variants, n) AS TABLE
+WITH spread AS (
     SELECT
         COLUMNS(first_columns(n)),
-        count(*) AS variants,
-        max(occurrences) AS commonest,
+        sum(frequency - 1)::BIGINT AS repeats,
+        max(frequency) AS commonest,
         -- Decimals add up to the same last digit in any order, so equal entropies always tie.
-        sum(if(occurrences > 1, (occurrences * log2(occurrences))::DECIMAL(38, 14), 0)) AS concentration
-    FROM by_variant
+        sum((frequency * log2(frequency))::DECIMAL(38, 14)) AS concentration
+    FROM query_table(recurring_variants)
     GROUP BY ALL
 )
 SELECT
     word_ids,
     frequency,
-    variants,
+    frequency - coalesce(repeats, 0) AS variants,
     documents,
-    commonest / frequency AS predictability,
-    if(variants > 1, log2(frequency) - concentration::DOUBLE / frequency, 0) AS entropy
-FROM tally(source, n, floor)
-NATURAL JOIN spread;
+    coalesce(commonest, 1) / frequency AS predictability,
+    if(commonest = frequency, 0, log2(frequency) - coalesce(concentration::DOUBLE, 0) / frequency) AS entropy
+FROM query_table(totals)
+NATURAL LEFT JOIN spread;
+
+-- A tally, with the spread of each sequence over the values of the column variant.
+CREATE MACRO tally_variants(source, n, floor) AS TABLE
+WITH by_variant AS (
+    SELECT COLUMNS(first_columns(n)), variant, count(*) AS frequency
+    FROM query_table(source)
+    WHERE COLUMNS(first_columns(n)) >= 0
+    GROUP BY ALL
+),
+repeated AS (FROM by_variant WHERE frequency > 1),
+tallied AS (FROM tally(source, n, floor))
+FROM with_spread('tallied', 'repeated', n);
 
 CREATE MACRO chargrams_of(item, n) AS [substring(item, start, n) FOR start IN range(1, length(item) - n + 2)];
 

@@ -18,6 +18,10 @@ FROM query('SELECT document_id' || shifted_copies(n, 'w') || if(paired, shifted_
 CREATE MACRO renumbered(source, first, last, shift) AS TABLE
 FROM query('SELECT document_id' || joined([format(', w{} AS w{}', k, k + shift) FOR k IN range(first, last + 1)], '') || ' FROM ' || source);
 
+-- A list of sequences with its word_ids as columns again.
+CREATE MACRO in_columns(source, n) AS TABLE
+FROM query('SELECT *' || joined([format(', word_ids[{0}] AS w{0}', k) FOR k IN range(1, n + 1)], '') || ' FROM ' || source);
+
 -- Each window once for each of the slots: the word there becomes 0 and moves to the column variant.
 CREATE MACRO open_slots(source, slots) AS TABLE
 FROM query(array_to_string(

@@ -1,3 +1,3 @@
-INSERT INTO memory.ngram_counts
+INSERT INTO $target
 SELECT $n, word_ids, frequency, documents
 FROM tally($source, $n, $floor);
