@@ -1,8 +1,13 @@
-"""Every named query through every interface: python -m benchmarks.catalog CORPUS.duckdb..."""
+"""Every query and command through every interface: python -m benchmarks.catalog CORPUS.duckdb... [--options]"""
 
-import inspect
+import argparse
+import shutil
 import sys
+import tempfile
+import time
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,30 +22,45 @@ from phrasebase.sqltext import literal
 from phrasebase.web.exchange import address
 
 RANKS = {"rare": 5000, "frequent": 1}  # The words are those at these ranks in each corpus, and the next ones.
-COMMANDS = (["info"], ["check"], ["subcorpus"], ["sql", "SELECT count(*) FROM tokens"])
+FIXED = {"over": "document_id", "text": "document_id = 1"}
+FACES = ("command", "Python", "SQL", "page")
+READING = (["info"], ["check"], ["subcorpus"], ["sql", "SELECT count(*) FROM tokens"], ["export", "{}/out.vrt"])
+WRITING = (
+    ["metadata", "--name-pattern", "{{name}}"],
+    ["import", "{}/sheet.csv"],
+    ["install", "{}/own.sql"],
+    ["add", "{}/added.txt"],
+    ["remove", "--within", "document = 'added.txt'"],
+)
 
 
-def cases(query: Query, corpus: phrasebase.Corpus) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Arguments for whatever the query must be given."""
-    places = [name for name, p in query.signature().parameters.items() if p.default is inspect.Parameter.empty]
-    places += ["search_b"] * ("search_b" in query.parameters)
-    fixed = {"over": "document_id", "text": "document_id = 1"}
-    for label, rank in RANKS.items() if places and places[0] not in fixed else [("", 1)]:
-        words = corpus.sql(
-            "SELECT word FROM words WHERE word_id >= ? AND word ~ '\\pL+' ORDER BY word_id LIMIT 2", [rank]
-        )
-        found = zip(places, words["word"], strict=False)
-        yield label, {name: fixed.get(name, f"{word} *" if name == "frame" else word) for name, word in found}
+def cases(corpus: phrasebase.Corpus) -> Iterator[tuple[str, Query, dict[str, Any]]]:
+    """Each query that the corpus can answer, with arguments for whatever it must be given."""
+    for query in map(find_query, query_names()):
+        if query.needs and not corpus.settings[f"has_{query.needs}"]:
+            continue
+        places = [name for name, parameter in query.parameters.items() if parameter.required or name == "search_b"]
+        for label, rank in RANKS.items() if places and places[0] not in FIXED else [("", 1)]:
+            words = corpus.sql(
+                "SELECT word FROM words WHERE word_id >= ? AND word ~ '\\pL+' ORDER BY word_id LIMIT 2", [rank]
+            )
+            found = zip(places, words["word"], strict=False)
+            given = {name: FIXED.get(name, f"{word} *" if name == "frame" else word) for name, word in found}
+            yield (
+                f"{query.name} {label}".strip(),
+                query,
+                given | ({"against": HALF} if query.name == "keywords" else {}),
+            )
 
 
 def seconds(corpus: phrasebase.Corpus, site: str, query: Query, options: dict[str, Any]) -> Iterator[float]:
-    """As a command, in Python, as a macro in plain DuckDB, and as a page."""
+    """Through each of FACES. SQL is the macro in plain DuckDB."""
     words = [
         word
         for name, value in options.items()
         for word in ([value] if query.parameters[name].positional else [f"--{name}", value])
     ]
-    yield median_run([*PHRASEBASE, query.name, corpus.path, *words], repeats=1).seconds
+    yield median_run([*PHRASEBASE, query.name, corpus.path, *words], repeats=3).seconds
     yield in_process(lambda: corpus.query(query.name, **options), 1)
     call = ", ".join(f'"{name}" := {literal(value)}' for name, value in options.items())
     with duckdb.connect(corpus.path, read_only=True) as bare:
@@ -48,27 +68,64 @@ def seconds(corpus: phrasebase.Corpus, site: str, query: Query, options: dict[st
     yield fetch(site + address(f"/query/{query.name}", options | {"top": 20}))
 
 
-def measure(path: Path, start: float) -> None:
+def queries(path: Path, start: float) -> None:
     rows: list[tuple[object, ...]] = []
     with served(path) as site, phrasebase.open(path) as corpus:
         fetch(site)
-        for query in map(find_query, query_names()):
-            if query.needs and not corpus.settings[f"has_{query.needs}"]:
-                continue
-            for label, options in cases(query, corpus):
-                against = {"against": HALF} if "against" in query.parameters else {}
-                whole = list(seconds(corpus, site, query, options | against))
-                half = in_process(lambda: corpus.query(query.name, **options, within=HALF), 1)  # noqa: B023
-                rows.append((f"{query.name} {label}".strip(), whole[0] / start, *whole, half))
-        for name, *arguments in COMMANDS:
-            taken = median_run([*PHRASEBASE, name, path, *arguments], repeats=1).seconds
-            rows.append((name, taken / start, taken, None, None, None, None))
+        for label, query, options in cases(corpus):
+            whole = list(seconds(corpus, site, query, options))
+            half = seconds(corpus, site, query, {k: v for k, v in options.items() if k != "against"} | {"within": HALF})
+            rows.append((label, whole[0] / start, *whole, *half))
+            if query.name == "kwic":
+                pages = (
+                    fetch(site + address("/search", {"q": options["search"], "within": part})) for part in (None, HALF)
+                )
+                rows.append(
+                    (label.replace("kwic", "a word's page,"), *[None] * 4, next(pages), *[None] * 3, next(pages))
+                )
         ((words,),) = corpus.sql("SELECT sum(word_count) FROM documents")
-    report(f"{path.stem}: {words:,} words", ("query", "× import", "command", "Python", "SQL", "page", "half"), rows)
+    report(f"{path.stem}: {words:,} words", ("query", "× import", *FACES, *(f"half, {face}" for face in FACES)), rows)
+
+
+def commands(path: Path, start: float) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        copy = shutil.copy(path, folder)
+        for name, text in {"sheet.csv": "a,b\n1,2\n", "own.sql": "SELECT 1", "added.txt": "One more text."}.items():
+            Path(folder, name).write_text(text, encoding="utf-8")
+        rows: list[tuple[object, ...]] = []
+        for name, *arguments in (*READING, *WRITING):
+            command = [*PHRASEBASE, name, copy, *(argument.format(folder) for argument in arguments)]
+            taken = median_run(command, repeats=1).seconds
+            rows.append((name, taken / start, taken))
+    report(f"{path.stem}: other commands", ("command", "× import", "seconds"), rows)
+
+
+def options(path: Path) -> None:
+    """Every flag and every choice, one at a time, in Python. Those that need something else are passed over."""
+    rows: list[tuple[str, float]] = []
+    with phrasebase.open(path) as corpus:
+        for label, query, given in cases(corpus):
+            for name, parameter in query.parameters.items() if not label.endswith("rare") else ():
+                for value in (True,) if parameter.type == "flag" else set(parameter.choices) - {parameter.default}:
+                    run, start = partial(corpus.query, query.name, **given | {name: value}), time.perf_counter()
+                    with suppress(phrasebase.PhrasebaseError):
+                        run()
+                        rows.append((f"{label}, {name} = {value}", time.perf_counter() - start))
+    rows.sort(key=lambda row: -row[1])
+    title = f"{path.stem}: the slowest of {len(rows)} options, whose median takes {rows[len(rows) // 2][1]:.2f} s"
+    report(title, ("query and option", "seconds"), list(rows[:25]))
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("corpora", nargs="+", type=Path)
+    parser.add_argument("--options", action="store_true", help="Time each option instead.")
+    asked = parser.parse_args()
     importing = median_run([sys.executable, "-c", "import duckdb, typer"], repeats=9).seconds
-    print(f"Importing duckdb and typer takes {importing:.2f} s.")
-    for argument in sys.argv[1:]:
-        measure(Path(argument), importing)
+    print(f"Importing duckdb and typer takes {importing:.3f} s.")
+    for corpus_path in asked.corpora:
+        if asked.options:
+            options(corpus_path)
+        else:
+            queries(corpus_path, importing)
+            commands(corpus_path, importing)

@@ -8,13 +8,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from phrasebase.errors import PhrasebaseError, plain_errors, suggest
-
-COLUMNS = """
-SELECT column_name, list(table_name ORDER BY table_name NOT IN ('documents', 'tokens'), table_name)
-FROM duckdb_columns()
-WHERE database_name = 'corpus' AND schema_name = 'main'
-GROUP BY column_name
-"""
+from phrasebase.relations import relations
 
 
 @contextmanager
@@ -38,13 +32,14 @@ def _advice(connection: DuckDBPyConnection, sql: str, error: str) -> str:
     if ungrouped := re.search(r'column "(.+?)" must appear in the GROUP BY', error):
         return f"To get a row for each {ungrouped[1]}, add it to GROUP BY."
     if unknown := re.search(r'Referenced column "(.+?)" (?:was )?not found', error):
-        name, tables = unknown[1], dict(connection.execute(COLUMNS).fetchall())
-        mentioned = set(re.findall(r"\w+", sql.lower()))
-        at_hand = [column for column, own in tables.items() if not mentioned.isdisjoint(own)]
+        name, mentioned = unknown[1], set(re.findall(r"\w+", sql.lower()))
+        known = sorted(relations(connection), key=lambda relation: relation.table in ("documents", "tokens"))
+        tables = {column: relation.full_name for relation in known for column in relation.columns}
+        at_hand = [column for relation in known if relation.table in mentioned for column in relation.columns]
         if f'"{name}"' not in sql and name not in at_hand and (hint := suggest(name, at_hand)) and name not in tables:
             return f"There is no column {name}.{hint}"
         if name.lower() in tables and name.lower() not in at_hand:
-            return f"{name} is no column here, but {tables[name.lower()][0]} has one. Join that table."
+            return f"{name} is no column here, but {tables[name.lower()]} has one. Join that table."
         if name not in at_hand:
             return f"There is no column {name}. If it is text, put it in single quotes: '{name}'."
     return ""

@@ -95,7 +95,7 @@ class Corpus:
         sql, values = self._prepare(name, arguments, options)
         result = self.sql(sql)
         methods = self._methods(name, values, result.columns, sql)
-        return dataclasses.replace(result, methods=methods, notes=values.get("notes", ()))
+        return dataclasses.replace(result, methods=methods, notes=values["notes"])
 
     def plot(self, name: str | Path, /, *arguments: object, file: PathName | None = None, **options: Any) -> "Figure":
         """A picture of a query's result, as a matplotlib figure; the file may be a .png, .svg or .pdf."""
@@ -109,7 +109,8 @@ class Corpus:
         """Run a query as stream runs SQL."""
         sql, values = self._prepare(name, arguments, options)
         methods = self._methods(name, values, self.sql(f"DESCRIBE {sql}")["column_name"], sql) if with_methods else ()
-        return dataclasses.replace(self.stream(sql), sql=sql, methods=methods, notes=values.get("notes", ()))
+        top = None if values.get("top") == values.get("sample") else values.get("top")
+        return dataclasses.replace(self.stream(sql), sql=sql, methods=methods, notes=values["notes"], top=top)
 
     def _prepare(
         self, name: str | Path, arguments: Sequence[object], options: dict[str, Any]

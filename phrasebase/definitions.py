@@ -11,6 +11,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from phrasebase.catalog import find_query, query_names
+from phrasebase.relations import relations
 from phrasebase.settings import read_settings, setting_macro, write_settings
 from phrasebase.sqltext import PACKAGE, identifier, literal, read_sql
 
@@ -80,18 +81,13 @@ def install(connection: DuckDBPyConnection, *, temporary: bool = False) -> None:
 def comment(connection: DuckDBPyConnection, *only: str) -> None:
     """Put the glossary's comments on our tables and their columns, or on some of them."""
     tables, columns = glossary()["tables"], glossary()["columns"]
-    found = connection.execute(
-        """
-        SELECT if(schema_name = 'main', '', schema_name || '.') || table_name,
-            table_oid IN (SELECT view_oid FROM duckdb_views()), list(column_name)
-        FROM duckdb_columns() WHERE database_name = current_database() GROUP BY ALL
-        """
-    ).fetchall()
     statements = []
-    for table, is_view, names in found:
-        if table in (only or tables):
-            statements.append(f"COMMENT ON {'VIEW' if is_view else 'TABLE'} {table} IS {literal(tables[table])}")
-            for name in names:
+    for relation in relations(connection):
+        if (table := relation.full_name) in (only or tables):
+            statements.append(
+                f"COMMENT ON {'VIEW' if relation.is_view else 'TABLE'} {table} IS {literal(tables[table])}"
+            )
+            for name in relation.columns:
                 text = (
                     columns.get(f"{table}.{name}") or columns.get(name.lstrip("_")) or "Metadata of this corpus's own."
                 )

@@ -13,6 +13,7 @@ from phrasebase.advice import with_advice
 from phrasebase.catalog import query_names
 from phrasebase.corpus import Corpus, PathName
 from phrasebase.errors import TOO_SLOW, PhrasebaseError
+from phrasebase.relations import Relation, relations
 from phrasebase.result import Result
 from phrasebase.sqltext import literal
 from phrasebase.stream import Row, Stream
@@ -65,6 +66,9 @@ class Sandbox(Corpus):
             stream = self.stream(statement.query)
             stream = None if statement.type != StatementType.SELECT and stream.is_receipt else self.limited(stream)
         return stream
+
+    def relations(self) -> list[Relation]:
+        return sorted(relations(self._connection), key=lambda relation: (relation.schema, relation.table))
 
     def statements(self, text: str) -> list[str]:
         return [statement.query for statement in self._allowed(text)]

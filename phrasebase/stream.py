@@ -17,6 +17,7 @@ class Stream:
     methods: Sequence[tuple[str, str]] = ()
     notes: Sequence[str] = ()
     sql: str = ""
+    top: int | None = None  # Where a named query may have been cut off.
 
     @property
     def is_receipt(self) -> bool:

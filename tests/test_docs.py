@@ -35,10 +35,8 @@ def test_examples(page, request, sotu, cli, tmp_path, monkeypatch):
             with phrasebase.open("sotu.duckdb") as corpus:
                 assert all(next(stream.batches, None) for stream in corpus.script(code)), code
         else:
-            for command, printed in re.findall(
-                r"^\$ phrasebase ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", code, re.MULTILINE
-            ):
-                outcome = cli(*shlex.split(command.replace("\\\n", "")))
+            for command, printed in re.findall(r"^\$ phrasebase (.*)\n((?:(?!\$ ).*\n)*)", code, re.MULTILINE):
+                outcome = cli(*shlex.split(command))
                 assert outcome.status == 0 and "Nothing found" not in outcome.err, (command, outcome.err)
                 assert not printed.strip() or outcome.out.split() == printed.split(), command
 

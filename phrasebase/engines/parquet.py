@@ -9,8 +9,8 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from phrasebase.database import interruptibly
-from phrasebase.engines.relations import relations
 from phrasebase.errors import PhrasebaseError
+from phrasebase.relations import exported
 from phrasebase.sqltext import identifier, literal
 
 MARK = "_phrasebase"  # Readers of Parquet folders pass over a file with such a name.
@@ -30,7 +30,7 @@ def export(connection: DuckDBPyConnection, folder: Path, *, replace: bool) -> li
     notes, written = [], []
     with tempfile.TemporaryDirectory(prefix=f"{folder.name}.unfinished-", dir=folder.parent) as scratch:
         (draft := Path(scratch, "draft")).mkdir()
-        for relation in relations(connection):
+        for relation in exported(connection):
             name = re.sub(r"[^\w -]", lambda odd: f"%{ord(odd[0]):02X}", relation.name) + ".parquet"
             described = {
                 f"comment.{column}": text for column, text in zip(relation.columns, relation.comments, strict=True)

@@ -15,8 +15,8 @@ from phrasebase import definitions, subcorpora
 from phrasebase.database import interruptibly
 from phrasebase.engines.expanding import Expander, parse
 from phrasebase.engines.postgres_dialect import for_postgres
-from phrasebase.engines.relations import Relation, relations
 from phrasebase.errors import PhrasebaseError, some_of
+from phrasebase.relations import Relation, exported
 from phrasebase.sqltext import identifier, literal, read_sql
 
 VIEW = re.compile(r"^CREATE VIEW (\w+) AS\s(.*?);$", re.MULTILINE | re.DOTALL)
@@ -71,7 +71,7 @@ class Export:
     schema: str
 
     def run(self, *, replace: bool) -> Iterator[str]:
-        found = relations(self.connection)
+        found = exported(self.connection)
         saved = list(subcorpora.saved(self.connection))
         # The conditions are the user's SQL, which may mean something else there. So their outcome is sent.
         members = Relation(
@@ -112,11 +112,7 @@ class Export:
         self.server.execute("; ".join(f"ANALYZE {identifier(name)}" for name in ["tokens", *(t.name for t in tables)]))
         if own := sorted(views.keys() - sources.keys()):
             yield f"Left out your own views, whose SQL might mean something else there: {', '.join(own)}."
-        if own := [
-            table.name
-            for table in tables[:-1]
-            if table.name.replace("packed_", "packed.") not in definitions.relation_names()
-        ]:
+        if own := [table.name for table in tables[:-1] if table.full_name not in definitions.relation_names()]:
             yield f"Your own tables came without any keys, constraints or indexes: {some_of(own)}."
         yield "Left out: the named queries, all macros but the formulas, and the tests that need Python (bigram_tests)."
 

@@ -107,9 +107,7 @@ def command_for(query: Query, name: str) -> Callable[..., None]:
             note(f"{label}: {text}")
         if rows == 0:
             note(" ".join(["Nothing found.", *query.explanations(options)]))
-        elif rows == (options.get("top") or 20 * (options.get("top", 0) is None and not options.get("sample"))) and (
-            output or format not in (None, "table")
-        ):
+        elif rows == stream.top and (output or format not in (None, "table")):
             note(f"These are the top {rows:,} rows; --top 0 gives all.")
 
     database, *general, _ = inspect.signature(command).parameters.values()

@@ -2,31 +2,12 @@
 
 from dataclasses import dataclass
 
+from phrasebase.definitions import relation_names
 from phrasebase.errors import PhrasebaseError
-from phrasebase.sqltext import identifier
 from phrasebase.web.exchange import Reply, Request
 from phrasebase.web.panels import panel_of
 from phrasebase.web.site import Site
 
-TABLES = """
-SELECT
-    if(schema_name = 'main', '', schema_name || '.') || table_name AS name,
-    schema_name,
-    table_name,
-    coalesce(any_value(about.comment), 'Your own.') AS comment,
-    any_value(about.kind) AS kind,
-    list({'name': column_name, 'type': data_type, 'comment': coalesce(columns.comment, '')}
-        ORDER BY column_index) AS columns
-FROM duckdb_columns() AS columns
-JOIN (
-    SELECT table_oid, comment, 'table' AS kind FROM duckdb_tables()
-    UNION ALL
-    SELECT view_oid, comment, 'view' FROM duckdb_views()
-) AS about USING (table_oid)
-WHERE database_name = 'corpus'
-GROUP BY schema_name, table_name
-ORDER BY schema_name, table_name
-"""
 # Each table's place in the diagram, as a column and a row, and the columns that it shows. The first is its key.
 BOXES = {
     "documents": (0, 0, "document_id document word_count"),
@@ -88,19 +69,15 @@ def overview(site: Site, request: Request) -> Reply:
         (_arrow(boxes[a], column, boxes[b], key), f"{a}.{column} → {b}.{key}") for a, column, b, key in REFERENCES
     ]
     return site.page(
-        "schema", request, tables=site.corpus.sql(TABLES).to_dicts(), boxes=boxes.values(), arrows=arrows, empty=empty
+        "schema", request, tables=site.corpus.relations(), boxes=boxes.values(), arrows=arrows, empty=empty
     )
 
 
 def table(site: Site, request: Request, name: str) -> Reply | None:
-    found = next((table for table in site.corpus.sql(TABLES).to_dicts() if table["name"] == name), None)
+    found = next((relation for relation in site.corpus.relations() if relation.full_name == name), None)
     if found is None:
         return None
     if request.failure:
         raise PhrasebaseError(request.failure)
-    own = ".".join(
-        part if part.replace("_", "").isalpha() and found["comment"] != "Your own." else identifier(part)
-        for part in (found["schema_name"], found["table_name"])
-    )
-    sample = site.corpus.sql(f"SELECT *\nFROM {own.removeprefix('main.')}\nLIMIT 8")
+    sample = site.corpus.sql(f"SELECT *\nFROM {name if name in relation_names() else found.source}\nLIMIT 8")
     return site.page("table", request, table=found, panel=panel_of(sample))

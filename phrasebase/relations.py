@@ -1,4 +1,4 @@
-"""The tables and views of a corpus, as an export sees them."""
+"""The tables and views of a corpus, with their columns and comments."""
 
 from dataclasses import dataclass
 
@@ -23,7 +23,7 @@ JOIN (
     UNION ALL
     SELECT view_oid, true, comment FROM duckdb_views()
 ) USING (table_oid)
-WHERE database_name = 'corpus'
+WHERE database_name = current_database()
 GROUP BY schema_name, table_name, is_view, about
 ORDER BY is_view, schema_name, table_name
 """
@@ -40,6 +40,10 @@ class Relation:
     comments: list[str | None]
 
     @property
+    def full_name(self) -> str:
+        return self.table if self.schema == "main" else f"{self.schema}.{self.table}"
+
+    @property
     def name(self) -> str:
         """In the export, where all share one schema or folder."""
         return (self.table if self.schema == "main" else f"{self.schema}_{self.table}").lower()
@@ -50,8 +54,12 @@ class Relation:
 
 
 def relations(connection: DuckDBPyConnection) -> list[Relation]:
+    return [Relation(*row) for row in connection.execute(RELATIONS).fetchall()]
+
+
+def exported(connection: DuckDBPyConnection) -> list[Relation]:
     found: dict[str, Relation] = {}
-    for relation in (Relation(*row) for row in connection.execute(RELATIONS).fetchall()):
+    for relation in relations(connection):
         if (other := found.setdefault(relation.name, relation)) is not relation:
             raise PhrasebaseError(f"{other.source} and {relation.source} would both be {relation.name}. Rename yours.")
     return [relation for name, relation in found.items() if name not in INTERNAL]
