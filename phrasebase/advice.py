@@ -27,13 +27,13 @@ def with_advice(connection: DuckDBPyConnection, sql: str) -> Iterator[None]:
 
 
 def _advice(connection: DuckDBPyConnection, sql: str, error: str) -> str:
-    if re.search("[‘’“”]", re.sub("'[^']*'", "", sql)):
+    if re.search("[‘’“”]", re.sub("'[^']*'|--.*", "", sql)):
         return "There are curly quotation marks in this, as from a word processor. SQL needs straight ones: 'text'."
     if ungrouped := re.search(r'column "(.+?)" must appear in the GROUP BY', error):
         return f"To get a row for each {ungrouped[1]}, add it to GROUP BY."
     if unknown := re.search(r'Referenced column "(.+?)" (?:was )?not found', error):
         name, mentioned = unknown[1], set(re.findall(r"\w+", sql.lower()))
-        known = sorted(relations(connection), key=lambda relation: relation.table in ("documents", "tokens"))
+        known = sorted(relations(connection), key=lambda relation: relation.table in ("documents", "tokens", "words"))
         tables = {column: relation.full_name for relation in known for column in relation.columns}
         at_hand = [column for relation in known if relation.table in mentioned for column in relation.columns]
         if f'"{name}"' not in sql and name not in at_hand and (hint := suggest(name, at_hand)) and name not in tables:

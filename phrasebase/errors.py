@@ -76,3 +76,14 @@ def plain_errors(doing: str = "") -> Iterator[None]:
             raise PhrasebaseError(DISK_FULL) from error
         place = f"{error.filename}: " if error.filename else ""
         raise PhrasebaseError(f"{prefix}{place}{error.strerror or error}.") from error
+
+
+@contextmanager
+def all_or_nothing(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
+    connection.begin()
+    try:
+        yield
+    except BaseException:
+        connection.rollback()
+        raise
+    connection.commit()

@@ -49,6 +49,8 @@ def describe(
             ).fetchall()
             meaning = " ".join(str(saved.get(str(condition), condition or "the whole corpus")).split())
             yield label, f"{meaning}: {documents:,} documents, N = {words:,}"
+    if values.get("as_choices"):
+        yield "sizes", "not N, but each side's total of these items; so a rate is per million of those, not of words"
     if rules:
         case = "case-sensitive" if rules["case_sensitive"] else "folded"
         yield "rules", f"{rules['attribute']}, {case}, punctuation {rules['punctuation']}, within sentences"

@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 from phrasebase import references, subcorpora
 from phrasebase.catalog import Query
 from phrasebase.errors import PhrasebaseError, plain_errors, suggest
-from phrasebase.search import listed_phrases, prepare_search
+from phrasebase.search import prepare_search
 from phrasebase.sqltext import fill, literal, with_ctes
 
 ONE_PHRASE = "That is one phrase with a choice of words. Between whole phrases, put spaces around the bar: a | b c"
@@ -112,10 +112,10 @@ def _compile_searches(
     for name, parameter in query.parameters.items():
         is_literal = name == "search" and values.get("literal")
         if parameter.type == "search" and isinstance(search := values[name], str) and not is_literal:
-            if reads_files and search.startswith("file:"):
-                search = listed_phrases(Path(search.removeprefix("file:")).expanduser())
             is_of_words = values.get("search_by", values.get("attribute")) == "word"
-            values[name], own = prepare_search(connection, search, name, within, is_of_words=is_of_words)
+            values[name], own = prepare_search(
+                connection, search, name, within, is_of_words=is_of_words, reads_files=reads_files
+            )
             ctes += own
             notes += [ONE_PHRASE] * bool(
                 re.search(r"\w\|\w+( \w+)+\|\w|\w\|\w+\|\w+ \w+$", search) and not own and " | " not in search

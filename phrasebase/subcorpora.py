@@ -6,7 +6,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from phrasebase import definitions
-from phrasebase.errors import PhrasebaseError, suggest
+from phrasebase.errors import PhrasebaseError, all_or_nothing, suggest
 from phrasebase.sqltext import identifier, literal, names_in
 
 # The columns that every corpus has in the views metadata and sentences. Its own metadata may not reuse them.
@@ -149,8 +149,7 @@ def remove(connection: DuckDBPyConnection, name: str) -> None:
 
 def change(connection: DuckDBPyConnection, statements: list[str]) -> None:
     """Change the saved conditions or the metadata, provided that all the conditions still work."""
-    connection.begin()
-    try:
+    with all_or_nothing(connection):
         for statement in statements:
             connection.execute(statement)
         try:
@@ -162,8 +161,4 @@ def change(connection: DuckDBPyConnection, statements: list[str]) -> None:
                 "Nothing was changed, because a saved subcorpus would no longer work. It may only use the metadata,"
                 f" and the subcorpora that were saved before it. {str(error).splitlines()[0]}"
             ) from error
-        definitions.comment(connection, "documents", "metadata", "packed.described")
-    except BaseException:
-        connection.rollback()
-        raise
-    connection.commit()
+        definitions.comment(connection, "documents", "sentence_metadata", "sentences", "metadata", "packed.described")

@@ -303,3 +303,19 @@ def test_in_a_new_build_your_coding_follows_the_text_and_not_the_row_number(tmp_
     with phrasebase.build("c.duckdb", "e.csv", max_n=1, replace=True) as corpus:
         assert corpus.sql("FROM metadata ORDER BY document_id")["rater"] == ["B", "C", None]
         assert corpus.sql("FROM mine").rows == [("fox", None, None, None), ("hen", 2, 2, 4)]
+
+
+def test_coding_follows_renamed_and_edited_texts_and_their_sentences(tmp_path):
+    write_files(tmp_path / "t", {"1.txt": "Cats purr.", "2.txt": "Dogs bark. Owls hoot."})
+    phrasebase.build("c.duckdb", "t", max_n=1).close()
+    with phrasebase.open("c.duckdb", write=True) as corpus:
+        corpus.sql(
+            "ALTER TABLE documents ADD topic VARCHAR; UPDATE documents SET topic = ['cats', 'dogs'][document_id]"
+        )
+        corpus.sql("ALTER TABLE sentence_metadata ADD move VARCHAR; INSERT INTO sentence_metadata VALUES (3, 'last')")
+        corpus.sql("CREATE TABLE mine AS SELECT word, position FROM tokens WHERE word = 'hoot'")
+    write_files(tmp_path / "t", {"1.txt": "Eels swim.", "2.txt": "Big dogs bark. Owls hoot.", "3.txt": "Cats purr."})
+    with phrasebase.build("c.duckdb", "t", max_n=1, replace=True) as corpus:
+        assert corpus.sql("FROM documents ORDER BY document_id")["topic"] == [None, "dogs", "cats"]
+        assert corpus.sql("SELECT text FROM sentences WHERE move = 'last'").rows == [("Owls hoot.",)]
+        assert corpus.sql("SELECT tokens.word FROM mine JOIN tokens USING (position)").rows == [("hoot",)]

@@ -172,9 +172,9 @@ def test_the_prompt_runs_statements_survives_errors_and_remembers(small, capsys,
     out, err = capsys.readouterr()
     assert out == "n\n2\n" and "nowhere does not exist" in err
     with create_pipe_input() as keys, create_app_session(input=keys, output=DummyOutput()):
-        keys.send_text("FROM range(5000)\r\rSELECT\rquit\r")
+        keys.send_text("FROM range(5000)\r\rWHERE range >= 100;\rquit\r")
         interact(small, "csv")
-    assert capsys.readouterr().out.split() == ["range", *map(str, range(100))]
+    assert capsys.readouterr().out.split() == ["range", *map(str, range(100, 200))]
     assert "FROM nowhere;" in (tmp_path / "history").read_text()
     assert {"phrase_frames", "party", "mwes"} <= set(names(small))
     assert not is_complete("SELECT 'é;") and not is_complete("SELECT 1 -- ;") and is_complete("SELECT 'é';")
@@ -221,6 +221,7 @@ def test_the_examples_of_the_commands_run(cli, tmp_path, monkeypatch):
         ('FROM documents WHERE party = "Whig"', "single quotes: 'Whig'"),
         ("FROM documents WHERE party = ‘Old Whig’", "curly"),
         ("FROM documents WHERE party = 'Whig’", "curly"),
+        ("SELECT frequency FROM documents -- an author’s", "words has one"),
         ("SELECT word, count(*) FROM tokens", "add it to GROUP BY"),
     ],
 )

@@ -310,15 +310,21 @@ def test_a_rates_interval_widens_with_the_differences_between_documents(make):
             assert (row["frequency"] - mean) ** 2 == approx(1.96**2 * effect * mean)
 
 
-def test_the_hits_of_a_search_are_compared_by_words_or_as_choices(make, tmp_path):
+def test_the_hits_of_a_search_are_compared_by_words_or_as_choices(make, cli, tmp_path):
     corpus = make(
         {"a/1.txt": "In fact it is. Yet it is. In fact, no.", "b/2.txt": "Yet so. Yet in, fact. In fact so it is so."}
     )
     (tmp_path / "list.txt").write_bytes(
-        "\r\n".join(["yet", "", "in fact", *(f"x{n} y{n}" for n in range(50))]).encode("utf-16")
+        "\r\n".join(["yet", "", "in fact", *(f"x{n} y{n}" for n in range(150)), "in"]).encode("utf-16")
     )
     options = {"within": "folder = 'a'", "direction": "both", "min_frequency": 1}
-    for search in ("in fact | yet", f"file:{tmp_path / 'list.txt'}", '"in"%c "fact" | "Yet"'):
+    listed = corpus.kwic(f"file:{tmp_path / 'list.txt'}")["node"]
+    assert listed == ["In fact", "Yet", "In fact", "Yet", "Yet", "in", "In fact"]
+    assert (
+        "is read by"
+        in cli("kwic", corpus.path, f"so & file:{tmp_path / 'list.txt'}", "--output", tmp_path / "list.txt").err
+    )
+    for search in ("in fact | yet", '"in"%c "fact" | "Yet"'):
         rows = corpus.keywords(search=search, **options).to_dicts()
         assert {r["item"]: (r["frequency"], r["reference_frequency"]) for r in rows} == {
             "in fact": (2, 1),

@@ -148,12 +148,9 @@ def test_tables_with_other_decimal_marks_and_letter_cases_agree(make):
         ("German", 3),
     ]
     assert any("french as French" in note for note in corpus.notes)
-    assert make({"a.csv": "code,text\naB,a b\nAb,c d\nxy,e f\nzz,g h\n"}).sql("FROM documents")["code"] == [
-        "aB",
-        "Ab",
-        "xy",
-        "zz",
-    ]
+    assert (
+        make({"a.csv": "code,text\naB,a b\nAb,c d\naB,e f\nAb,g h\n"}).sql("FROM documents")["code"] == ["aB", "Ab"] * 2
+    )
 
 
 def test_a_sheet_may_be_about_students_or_be_the_table_of_documents_corrected(make, cli, tmp_path):

@@ -116,6 +116,7 @@ def test_terms_are_whole_noun_phrases_with_their_usual_spelling_and_an_example(m
     typical = [math.log2((f * 1e6 / 70 + 20) / 20) for f in (8, 6)]
     assert frame["score"] == approx(math.log2(6) + math.log2(7 / 8) + sum(typical) / 2 + 3)
     assert name["score"] == approx(math.log2(4) + math.log2(5 / 6) + math.log2((4e6 / 70 + 20) / (9e6 / 63 + 20)))
+    assert make("Call the routine glp_read now, and the solver. " * 3).terms()["term"] == ["solver", "Call"]
     assert corpus.terms(min_words=3)["term"] == ["rate of change"]
 
 

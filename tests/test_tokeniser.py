@@ -21,7 +21,7 @@ CASES = {
     "A heading\n \t\nOne line\nruns on": "A heading | One line runs on",
     "tab\tand\u00a0space\u200bhere\x0cnow": "tab and space here now",
     "by the owner.Moreover, it don´t fit!I left": "by the owner . | Moreover , it don´t fit ! | I left",
-    "ask Mr.Smith for java.util.Map now": "ask Mr. Smith for java . util . Map now",
+    "ask Mr.Smith, Ph.D for java.util.Map now": "ask Mr. Smith , Ph . D for java . util . Map now",
     "see example.com today": "see example . com today",
     "« Oui. » Il part.": "« Oui . » | Il part .",
     "„Geh!“ Er ging.": "„ Geh ! “ | Er ging .",

@@ -132,6 +132,12 @@ def test_pages_and_sorting_cover_every_row_once(sites, sotu):
     ]
 
 
+def test_a_result_may_lack_its_querys_footnote(sites):
+    status, page = ask(sites("sotu"), "/query/profile?spectrum=1")
+    ((hapaxes,),) = sites("sotu").corpus.sql("SELECT count(*) FROM words WHERE frequency = 1")
+    assert status == 200 and f"{hapaxes:,}" in first_row(page)
+
+
 def test_a_mistake_appears_in_the_form_in_plain_words(sites):
     for url, message in {
         "/query/ngrams?n=two": "Length must be a whole number",
@@ -142,6 +148,7 @@ def test_a_mistake_appears_in_the_form_in_plain_words(sites):
         "/search?q=%5Bword%3D": "CQL",
         "/query/ngrams?within.img_src_x_onerror_alert_1.from=abc": "is not a number",
         "/sql?q=SELEC": "syntax error",
+        "/query/kwic?search=file:README.md": "cannot be read from a file here",
     }.items():
         status, page = ask(sites("odd"), url)
         assert status == 400 and re.search(

@@ -233,7 +233,7 @@ def change(connection: DuckDBPyConnection, sheets: Sheets, drop: Sequence[str], 
     if key:
         if sheets.pattern or not sheets.files:
             raise PhrasebaseError("--key is for a sheet, and not for --name-pattern.")
-        documents = [("(none)" if value is None else str(value),) * 2 for value in before[key].values]
+        documents = [("(none)" if value is None else str(value).casefold(),) * 2 for value in before[key].values]
     columns = {name: column for name, column in before.items() if name not in map(column_name, drop)}
     reserved = {
         *BUILT_IN,

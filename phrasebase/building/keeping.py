@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 from phrasebase import definitions, subcorpora
 from phrasebase.building.describing import own_columns
 from phrasebase.building.steps import Steps
-from phrasebase.errors import PhrasebaseError, some_of
+from phrasebase.errors import PhrasebaseError
 from phrasebase.sqltext import identifier, literal
 
 NAME = r'(?:"(?:[^"]|"")+"|[^\s(.;]+)'
@@ -22,6 +22,7 @@ RENUMBERED = {
     "sentence_id": "(SELECT new.sentence_id FROM memory.kept_sentences AS new WHERE new._old_id = {})",
     "position": "(SELECT {0} - shift FROM memory.kept_runs WHERE {0} BETWEEN old_first AND old_last)",
 }
+DESCRIBED = {"documents": ("document_id", "memory.kept"), "sentence_metadata": ("sentence_id", "memory.kept_sentences")}
 # A column called position is a token's only beside one of these.
 OF_TOKENS = {"document", "document_id", "sentence_id", "node", "form", "word"}
 
@@ -76,35 +77,31 @@ def check_no_added_columns(connection: DuckDBPyConnection) -> None:
 def match_documents(steps: Steps, own: list[Belonging]) -> Iterator[str]:
     """For a corpus that is built anew. Columns that no source gives now may be the user's coding, and stay."""
     connection = steps.connection
-    given = {name.lower() for table in ("documents", "sentence_metadata") for name in own_columns(connection, table)}
-    left = {
-        name: kind for name, kind in own_columns(connection, "old.main.documents").items() if name.lower() not in given
-    }
-    if not left and not any(belonging.kind == "TABLE" for belonging in own):
-        return
-    steps.run("matched")
-    kept = []
-    for name, kind in left.items():
-        column = identifier(name)
-        values = (
-            f"(SELECT kept.document_id, was.{column} FROM old.main.documents AS was"
-            " JOIN memory.kept ON _old_id = was.document_id) AS known"
+    given = {name.lower() for table in DESCRIBED for name in own_columns(connection, table)}
+    left = [
+        (table, name, kind)
+        for table in DESCRIBED
+        for name, kind in own_columns(connection, f"old.main.{table}").items()
+        if name.lower() not in given
+    ]
+    if left or any(belonging.kind == "TABLE" for belonging in own):
+        steps.run("matched")
+    for table, name, kind in left:
+        (key, pairs), column = DESCRIBED[table], identifier(name)
+        known = (
+            f"(SELECT kept.{key}, was.{column} AS value FROM old.main.{table} AS was"
+            f" LEFT JOIN {pairs} AS kept ON _old_id = was.{key} WHERE was.{column} IS NOT NULL) AS known"
         )
-        if steps.value(f"SELECT count({column}) FROM {values}"):
-            connection.execute(
-                f"ALTER TABLE documents ADD COLUMN {column} {kind}; UPDATE documents SET {column} = known.{column}"
-                f" FROM {values} WHERE known.document_id = documents.document_id"
+        kept, in_all = steps.value(f"SELECT (count({key}), count(*)) FROM {known}")
+        if kept:
+            rows = (
+                f"INSERT INTO {table} ({key}) SELECT {key} FROM {known} ANTI JOIN {table} USING ({key}) WHERE {key} > 0"
             )
-            kept.append(name)
-    if kept:
-        subcorpora.change(connection, [])
-        new = steps.value(
-            "SELECT list(document ORDER BY document_id) FROM documents ANTI JOIN memory.kept USING (document_id)"
-        )
-        yield (
-            f"Metadata kept from the old corpus: {', '.join(kept)}."
-            + f" It had none for {some_of(new or [])}." * bool(new)
-        )
+            update = f"UPDATE {table} SET {column} = known.value FROM {known} WHERE known.{key} = {table}.{key}"
+            connection.execute(f"ALTER TABLE {table} ADD COLUMN {column} {kind}; {rows}; {update}")
+            subcorpora.change(connection, [])
+        lost = f"; the text of the other {in_all - kept:,} is gone or changed" * (kept < in_all)
+        yield f"Kept {kept:,} values of {name} from the old corpus{lost}."
 
 
 def old_subcorpora(connection: DuckDBPyConnection) -> list[tuple[str, str]]:

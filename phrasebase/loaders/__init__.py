@@ -21,12 +21,12 @@ from phrasebase.loaders.source import Source
 from phrasebase.loaders.subtitles import looks_like_subtitles, read_subtitles
 from phrasebase.loaders.tables import TEXT_COLUMNS, read_json, read_table
 from phrasebase.loaders.tagged import looks_tagged, read_tagged
-from phrasebase.loaders.text import looks_like_lines, read_lines, read_text
+from phrasebase.loaders.text import looks_like_lines, read_lines, read_raw
 from phrasebase.loaders.vertical import looks_vertical, read_vertical
 from phrasebase.loaders.web import read_html
 
 READERS: dict[str, Callable[[Source], Iterator[Document]]] = {
-    "text": read_text,
+    "text": read_raw,
     "lines": read_lines,
     "tagged": read_tagged,
     "conllu": read_conllu,

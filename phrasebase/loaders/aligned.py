@@ -21,22 +21,21 @@ def looks_aligned(source: Source) -> bool:
 def _pairs(source: Source) -> Iterator[Pair]:
     sides: list[list[str]] = []
     number, is_after_gap = 0, False
-    for first_line, block in source.blocks():
-        for number, line in enumerate(block.split("\n"), start=first_line):
-            if len(sides) == 2 and LINKS.fullmatch(line):
-                links = [tuple(map(int, link.split("-"))) for link in line.split()]
-                if any(place >= len(side) for link in links for place, side in zip(link, sides, strict=True)):
-                    raise Malformed("a link leads past the end of its sentence. Words are numbered from 0.", number)
-                yield sides, links
+    for number, line in source.lines():
+        if len(sides) == 2 and LINKS.fullmatch(line):
+            links = [tuple(map(int, link.split("-"))) for link in line.split()]
+            if any(place >= len(side) for link in links for place, side in zip(link, sides, strict=True)):
+                raise Malformed("a link leads past the end of its sentence. Words are numbered from 0.", number)
+            yield sides, links
+            sides = []
+        elif line.strip():
+            if len(sides) == 2 and is_after_gap:
+                yield sides, []
                 sides = []
-            elif line.strip():
-                if len(sides) == 2 and is_after_gap:
-                    yield sides, []
-                    sides = []
-                if len(sides) == 2 or (LINKS.fullmatch(line) and " " in line.strip()):
-                    raise Malformed("expected a sentence, its translation, and links such as 0-0 1-2.", number)
-                sides.append(re.findall(r"[^ \t]+", line))
-            is_after_gap = not line.strip()
+            if len(sides) == 2 or (LINKS.fullmatch(line) and " " in line.strip()):
+                raise Malformed("expected a sentence, its translation, and links such as 0-0 1-2.", number)
+            sides.append(re.findall(r"[^ \t]+", line))
+        is_after_gap = not line.strip()
     if len(sides) == 1:
         raise Malformed("the last sentence has no translation. Add it, or remove the sentence.", number)
     if sides:

@@ -44,7 +44,9 @@ def in_one_case(column: Column, known: Sequence[object] = ()) -> tuple[Column, l
     usual: dict[str, str] = {}
     for value in (*stored, *(value for value, _ in written.most_common())):
         usual.setdefault(value.casefold(), value)
-    changes = {v: usual[v.casefold()] for v in written if v != usual[v.casefold()] and v not in stored}
+    # Two spellings that both mix their cases, as aB and Ab do, were meant to differ.
+    pairs = ((value, usual[value.casefold()]) for value in written if value not in stored)
+    changes = {old: new for old, new in pairs if old != new and any(v.islower() or v.isupper() for v in (old, new))}
     # Where most values are unique they are codes, which may well differ in case alone.
     if not changes or len(usual) > max(sum(v is not None for v in (*column.values, *known)) / 2, 2):
         return column, []

@@ -5,6 +5,7 @@ import statistics
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 from phrasebase.loaders.document import Document, Malformed, Syntax
 from phrasebase.loaders.source import Source
@@ -25,8 +26,8 @@ def read_pdf(source: Source) -> Iterator[Document]:
             pages = [re.sub("[\ufffe\x02]", "-\n", page.get_textpage().get_text_range()) for page in pdf]
     except pypdfium2.PdfiumError as error:
         raise Malformed("this PDF is damaged, or has a password. Open it and save it again.") from error
-    lines = _without_margins([[line.strip() for line in page.splitlines() if line.strip()] for page in pages])
-    lines = [line for line in lines if not LEADER.search(line[-200:])] or lines
+    by_page = [[line.strip() for line in page.splitlines() if line.strip()] for page in pages]
+    lines = [line for line in _without_margins(by_page) if not LEADER.search(line[-200:])] or [*chain(*by_page)]
     if not any(character.isalnum() for line in lines for character in line):
         raise Malformed("this PDF has no text, only pictures of it. Run it through OCR first.")
     text = re.sub("[ﬀ-ﬆ]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), _paragraphs(lines))
@@ -79,9 +80,11 @@ def _numbered_lines(pages: list[list[str]]) -> Iterator[int | None]:
     ]
     for number, lines in enumerate(pages):
         steps = Counter(step for own in found[max(number - 3, 0) : number + 4] for step in {step for step, _ in own})
-        # A footnote on every page would be in step too, but ends like a sentence.
-        fitting = [(len(lines[place]), place) for step, place in found[number] if steps[step] >= 4]
-        yield min(fitting)[1] if fitting and not lines[min(fitting)[1]].endswith(tuple(".,;!")) else None
+        size, place = min(
+            ((len(lines[place]), place) for step, place in found[number] if steps[step] >= 4), default=(0, 0)
+        )
+        # Text can be in step too, but a footnote ends like a sentence, and other lines fill the page's width.
+        yield place if 0 < size < 0.75 * max(map(len, lines), default=0) and lines[place][-1] not in ".,;!" else None
 
 
 def _paragraphs(lines: list[str]) -> str:
@@ -105,6 +108,8 @@ def _rejoined(text: str) -> str:
         first, second = before[0].lower() if before else "", broken[1]
         solid, hyphenated = spellings[first + second.lower()], spellings[f"{first}-{second.lower()}"]
         is_compound = second[0].isdigit() or first[-1:].isdigit() or (second.istitle() and not solid)
+        if not solid and re.match(r"(?:and|or|und|oder) \w+-", text[broken.start(1) : broken.start(1) + 40]):
+            return f"- {second}"  # As in pre- and post-war.
         is_like_others = not solid and spellings[first] > 0 and endings[second.lower()] > 1
         return "-" * (is_compound or hyphenated > solid or is_like_others) + second
 

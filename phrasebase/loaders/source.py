@@ -66,6 +66,10 @@ class Source:
     def text(self) -> str:
         return "".join(self.pieces())
 
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each with its number."""
+        return (numbered for first, block in self.blocks() for numbered in enumerate(block.split("\n"), start=first))
+
     def blocks(self, ending: str = "\n") -> Iterator[tuple[int, str]]:
         """The text in large runs of lines, cut only after the ending, each with the number of its first line.
 

@@ -17,6 +17,7 @@ Record = Mapping[str, str]
 TEXT_COLUMNS = ("text", "full_text", "fulltext", "content", "body", "essay", "transcript", "utterance", "sentence")
 NAME_COLUMNS = ("document", "doc_id", "text_id", "id", "file", "filename")
 SAMPLE = 1000
+TOO_DEEP = "this JSON is nested too deeply. Give one flat object for each text."
 
 
 class NoTextColumn(Malformed):
@@ -119,19 +120,14 @@ def read_json(source: Source) -> Iterator[Document]:
         or (len(lines) == 2 and all(line.startswith("{") and line.rstrip().endswith("}") for line in lines))
     )
     values: Iterable[object] = (
-        (
-            _parsed(line, number)
-            for first, block in source.blocks()
-            for number, line in enumerate(block.split("\n"), start=first)
-            if line.strip()
-        )
+        (_parsed(line, number) for number, line in source.lines() if line.strip())
         if is_lines
         else _rows(_parsed(source.text(), 1))
     )
     try:
         yield from _documents((dict(_cells(v if isinstance(v, dict) else {"text": v})) for v in values), source, None)
     except RecursionError:
-        raise Malformed("this JSON is nested too deeply. Give one flat object for each text.") from None
+        raise Malformed(TOO_DEEP) from None
 
 
 def _parsed(text: str, first_line: int) -> object:
@@ -141,7 +137,7 @@ def _parsed(text: str, first_line: int) -> object:
     except json.JSONDecodeError as error:
         raise Malformed(f"this is not sound JSON: {error.msg.lower()}.", first_line + error.lineno - 1) from error
     except RecursionError:
-        raise Malformed("this JSON is nested too deeply. Give one flat object for each text.") from None
+        raise Malformed(TOO_DEEP) from None
 
 
 def _rows(value: object) -> list[object]:

@@ -8,7 +8,7 @@ from phrasebase.loaders.source import Source
 from phrasebase.loaders.tokeniser import split_sentences
 
 
-def read_text(source: Source) -> Iterator[Document]:
+def read_raw(source: Source) -> Iterator[Document]:
     for line, block in source.blocks("\n\n"):
         yield Document(split_sentences(block, source.choices.language) + "\n", Syntax.RAW, continues=line > 1)
 

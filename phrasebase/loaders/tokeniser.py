@@ -100,8 +100,8 @@ def _sentence_end(language: str) -> regex.Pattern[str]:
         # Anything else ends one unless the sentence plainly runs on: "Stop!" she cried.
         rf"|(?!(?<={start}(?i:nos?|art|fig|sec)\.){gap}\d)[.!?…]*+{closer}*+(?>{gap})(?![\p{{Ll}},;:.!?…]))"
         rf"|(?<={start}(?:etc|&c|usw)\.){gap}(?=\p{{Lu}})"
-        # The space was forgotten, as in "owner.Moreover"; but not in an address, or a name such as "java.util.Map".
-        rf"|(?=\p{{Lu}}\p{{Ll}}*+['’]?\p{{Ll}}*+,?\s)(?<=(?:^|\s)\p{{L}}{{0,40}}['’]?\p{{Ll}}[.!?])(?<!{abbreviation})"
+        # The space was forgotten, as in "owner.Moreover"; but not in an address, or a name such as "Ph.D".
+        rf"|(?=\p{{Lu}}\p{{Ll}}*+['’]?\p{{Ll}}*+,?\s)(?<=\s\p{{Ll}}{{1,40}}['’]?\p{{Ll}}[.!?])(?<!{abbreviation})"
         r")(?=\S)"
     )
 

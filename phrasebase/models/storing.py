@@ -8,7 +8,7 @@ from typing import Any
 
 from phrasebase import database
 from phrasebase.corpus import PathName
-from phrasebase.errors import PhrasebaseError
+from phrasebase.errors import PhrasebaseError, all_or_nothing
 from phrasebase.models.job import Job
 from phrasebase.result import Result
 from phrasebase.sqltext import identifier, literal
@@ -90,13 +90,8 @@ def store(job: Job, name: str, settings: Mapping[str, object]) -> Result:
             else f"COMMENT ON COLUMN {schema}.{table}.{identifier(column)} IS {literal(text)}"
             for column, text in comments.items()
         ]
-    job.connection.begin()
-    try:
+    with all_or_nothing(job.connection):
         job.sql(";\n".join(statements))
-    except BaseException:
-        job.connection.rollback()
-        raise
-    job.connection.commit()
     rows = [
         (f"{name}.{table}", job.sql(f"SELECT count(*) FROM model.{table}")[0][0], comments["about"])
         for table, comments in job.model.tables.items()

@@ -15,6 +15,8 @@ MOST_BARS = 60
 def _columns(subject: Subject) -> tuple[list[str], str]:
     """The columns that name a row, and the one to draw: what the rows are ordered by, if that is a number."""
     columns, numeric = subject.result.columns, subject.numeric_columns()
+    if subject.options.get("spectrum") and subject.options.get("by"):
+        raise PhrasebaseError("A picture shows one spectrum. Choose its texts with --within, and leave out --by.")
     if by := subject.options.get("by"):
         names = list(columns[: len(names_in(by))])
         names += takewhile(lambda name: name not in numeric, columns[len(names) :])

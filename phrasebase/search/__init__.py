@@ -23,7 +23,13 @@ CUTS = [
 
 
 def prepare_search(
-    connection: DuckDBPyConnection, search: str, name: str, within: object, *, is_of_words: bool
+    connection: DuckDBPyConnection,
+    search: str,
+    name: str,
+    within: object,
+    *,
+    is_of_words: bool,
+    reads_files: bool = True,
 ) -> tuple[str, list[str]]:
     """The search with each part in CQL replaced by the name of a table of hits, and the CTEs that define those."""
     if re.search(r"^\s*$|\s&\s*$|^\s*&\s", search):
@@ -35,6 +41,10 @@ def prepare_search(
         negation = "!" if number > 1 and re.match("!.", whole) else ""
         # Windows's Command Prompt passes single quotes on, which would make a word CQL, and so case-sensitive.
         part = re.sub(r"^'(\w[\w -]*)'$", r"\1", whole.removeprefix(negation))
+        if re.match(r"file:[^/\s]|file:/[^/]", part):
+            if not reads_files:
+                raise PhrasebaseError("A list cannot be read from a file here. Type it, as in: however | in fact")
+            part = _listed_phrases(Path(part.removeprefix("file:")).expanduser())
         if connection.execute(f"SELECT is_cql({literal(part)})").fetchall()[0][0]:
             from phrasebase.search.cql import compile_cql  # It imports sqlglot.
 
@@ -48,7 +58,7 @@ def prepare_search(
     return " & ".join(parts), ctes
 
 
-def listed_phrases(path: Path) -> str:
+def _listed_phrases(path: Path) -> str:
     """A file with a word or phrase on each line, as one search. Single words make one term, however many they are."""
     from phrasebase.loaders.decoding import read_text
 

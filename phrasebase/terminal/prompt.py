@@ -41,8 +41,11 @@ def _history() -> History:
     return FileHistory(path)
 
 
-def typed(session: PromptSession[str], commands: Collection[str]) -> Iterator[str]:
-    """Statements, and commands on a line of their own, until the user leaves."""
+def typed(session: PromptSession[str], commands: Collection[str], *, is_practice: bool = False) -> Iterator[str]:
+    """Statements, and commands on a line of their own, until the user leaves.
+
+    In practice nothing can be harmed, so there an empty line ends a statement too, and a command may break into one.
+    """
     text = ""
     while True:
         try:
@@ -52,12 +55,12 @@ def typed(session: PromptSession[str], commands: Collection[str]) -> Iterator[st
             continue
         except EOFError:
             return
-        word = line.strip(" ;").lower()
+        word = line.strip(" ;").lower() if is_practice or not text else ""
         if word in ("exit", "quit", ".exit", ".quit", r"\q"):
             return
         text += line + "\n" * bool(text or line.strip())
-        is_lost = not text.count("\n") > 1 and word.startswith(("?", ".", "\\"))
-        if word in commands or is_lost or (text.strip() and (is_complete(text) or not line.strip())):
+        is_lost = text.count("\n") <= 1 and word.startswith(("?", ".", "\\"))
+        if word in commands or is_lost or (text.strip() and (is_complete(text) or (is_practice and not line.strip()))):
             yield "help" if is_lost else word if word in commands else text
             text = ""
 

@@ -3,6 +3,7 @@
 import errno
 import math
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -24,7 +25,13 @@ def opened(db: Path, output: Path | None, *, write: bool = False, inputs: Sequen
     """The corpus, once it is clear that the output would replace nothing that it is made of."""
     with Corpus(db, write=write) as corpus:
         if output and output.exists():
-            if any(isinstance(i, str) and os.path.isfile(i) and output.samefile(i) for i in inputs):  # noqa: PTH113
+            names = [
+                part
+                for text in inputs
+                if isinstance(text, str)
+                for part in re.split(r"(?:^|\s&\s+!?)file:|\s+&\s", text)
+            ]
+            if any(os.path.isfile(name) and output.samefile(name) for name in map(os.path.expanduser, names)):  # noqa: PTH113
                 raise PhrasebaseError(f"{output} is read by this command. Write the result under another name.")
             sources = (
                 corpus.settings["sheets"] + corpus.sql("SELECT DISTINCT source_file FROM documents")["source_file"]

@@ -105,7 +105,7 @@ def _practise(db: Path, exercise: "Exercise") -> bool:
     greeting = "End your SQL with a semicolon or an empty line. Or type hint, solution, skip or quit."
     replies = {"solution": exercise.solution, "hint": exercise.hint or "This one has no hint.", "help": greeting}
     note(greeting)
-    for text in typed(PromptSession(), [*replies, "skip"]):
+    for text in typed(PromptSession(), [*replies, "skip"], is_practice=True):
         if text in replies:
             print(replies[text])
         elif text == "skip" or _judge(db, exercise, text):

@@ -13,7 +13,7 @@ from phrasebase.output.table import decimals_for, displayed, is_number
 from phrasebase.result import Result
 from phrasebase.sandbox import Sandbox, explained, some_rows
 from phrasebase.web.exchange import address
-from phrasebase.web.forms import in_plain_words
+from phrasebase.web.forms import in_plain_words, label
 from phrasebase.web.links import Link, links
 
 PAGE = 50
@@ -140,7 +140,9 @@ def run_panel(
         result, name, options, [column for column in shown if column != "position"], bar, corpus.punctuation
     )
     if result.rows:
-        panel.notes += [f"{column.capitalize()}: {result[column][0]:,}." for column in query.footnotes]
+        panel.notes += [
+            f"{label(column)}: {result[column][0]:,}." for column in query.footnotes if column in result.columns
+        ]
         panel.notes += [OTHER_UNITS] * (name in ("collocates", "contrast", "sketch") and size == PAGE)
         has_more = has_more or (
             "page" in paging and min(result["hits"][0], options.get("sample", 1 << 62)) > page * size

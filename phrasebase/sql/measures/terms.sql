@@ -121,13 +121,15 @@ SELECT listed.* REPLACE (
 FROM query_table(by_mi) AS listed
 JOIN surroundings USING (word_ids);
 
--- For each lexicon entry, its class in a term, or D for an article. Without tags, whatever is no function word may be a noun.
+-- For each lexicon entry, its class in a term, D for an article, or ? for a mark that joins the parts of a name.
+-- Without tags, whatever is no function word may be a noun.
 -- A language without lists has its 50 commonest words taken as articles.
 CREATE MACRO term_classes() AS TABLE
 SELECT
     type_id,
     CASE
         WHEN class IS NOT NULL THEN class
+        WHEN word IN ('_', '/', '\') THEN '?'
         WHEN NOT regexp_matches(word, '\pL') THEN 'x'
         WHEN function_words() IS NULL AND NOT setting('has_tags') AND word IN (SELECT word FROM main.words WHERE word_id <= 50) THEN 'D'
         WHEN NOT setting('has_tags') THEN 'N'

@@ -29,7 +29,7 @@ WITH book AS MATERIALIZED (
     FROM codebook($rules)
 ),
 classes AS MATERIALIZED (
-    SELECT list(8 * type_id + instr('DPAN', class)::INTEGER ORDER BY type_id) AS codes
+    SELECT list(8 * type_id + instr('DPAN?', class)::INTEGER ORDER BY type_id) AS codes
     FROM term_classes()
 ),
 coded AS (
@@ -42,7 +42,7 @@ shapes AS (
     SELECT shape::INTEGER AS shape, size::INTEGER AS size
     FROM (SELECT shape, joined(['xDPAN???'[1 + (shape >> 3 * k & 7)] FOR k IN range(5)], '') AS classes FROM range(32768) AS every(shape) WHERE shape & 7 IN (3, 4)),
         range($min_words, 5) AS sizes(size)
-    WHERE regexp_full_match(classes[:size], noun_phrase_pattern()) AND classes[size + 1] IN ('x', 'D', 'P') AND '?' NOT IN classes
+    WHERE regexp_full_match(classes[:size], noun_phrase_pattern()) AND classes[size + 1] IN ('x', 'D', 'P')
 ),
 runs AS (
     SELECT *, (w2 & 7) + 8 * (w3 & 7) + 64 * (w4 & 7) + 512 * (w5 & 7) + 4096 * (w6 & 7) AS shape

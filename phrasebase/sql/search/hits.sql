@@ -3,21 +3,20 @@
 
 CREATE MACRO quoted(text) AS coalesce('''' || replace(text, '''', '''''') || '''', 'NULL');
 
+CREATE MACRO bit_of(test) AS
+1::HUGEINT << if(test <= 125, test, error('A search can have up to 125 different terms. Join alternatives into one, as in a|b|c.'));
+
 -- Patterns are matched against the lexicon, never against the tokens. The outcome is one mask for each
 -- lexicon entry, in which bit k says that it passes the k-th test. Bit 0 says that it is looked through.
 CREATE MACRO type_masks(entries, tests) AS TABLE
 FROM query(
     'SELECT list((' || joined(
-        list_transform(tests, lambda test, k: format('if({}, {}, 0)', test, 1::HUGEINT << least(k - 1, 126))), ' | '
-    ) || ')::' || CASE
-        WHEN len(tests) <= 8 THEN 'UTINYINT'
-        WHEN len(tests) <= 62 THEN 'BIGINT'
-        WHEN len(tests) <= 126 THEN 'HUGEINT'
-        ELSE error('A search can have up to 125 different terms. Join alternatives into one, as in a|b|c.')
-    END || ' ORDER BY type_id) AS masks FROM ' || entries
+        list_transform(tests, lambda test, k: format('if({}, {}, 0)', test, bit_of(k - 1))), ' | '
+    ) || ')::' || CASE WHEN len(tests) <= 8 THEN 'UTINYINT' WHEN len(tests) <= 62 THEN 'BIGINT' ELSE 'HUGEINT' END
+    || ' ORDER BY type_id) AS masks FROM ' || entries
 );
 
-CREATE MACRO bits_of(tests) AS coalesce(list_bit_or(list_transform(tests::INTEGER[], lambda k: 1::HUGEINT << k)), 0);
+CREATE MACRO bits_of(tests) AS coalesce(list_bit_or(list_transform(tests::INTEGER[], lambda k: bit_of(k))), 0);
 
 -- The same ids, but DuckDB now expects hardly any. So it takes them first, and reads only the blocks that can have them.
 CREATE MACRO few(source) AS TABLE
@@ -76,7 +75,7 @@ FROM query('FROM (SELECT *, list_bit_or(token_masks) AS passed FROM masked) WHER
 CREATE MACRO length_at(sequences) AS
 'CASE ' || joined(list_transform(sequences, lambda tests: format(
     'WHEN {} THEN {}',
-    joined(list_transform(tests, lambda k, step: format('m[p + {}] & {} > 0', step - 1, 1::HUGEINT << k)), ' AND '),
+    joined(list_transform(tests, lambda k, step: format('m[p + {}] & {} > 0', step - 1, bit_of(k))), ' AND '),
     len(tests)
 )), ' ') || ' END';
 

@@ -55,6 +55,17 @@ FROM query(format(
     rules_sql(rules)
 ));
 
+-- A list of phrases that has more terms than a mask has bits is searched for in batches.
+CREATE MACRO listed_hits(phrases, batch, rules) AS TABLE
+WITH in_batches AS (
+    FROM query(joined([
+        format('FROM plain_hits({}, {})', quoted(joined(phrases[start:start + batch - 1], ' | ')), rules_sql(rules))
+        FOR start IN range(1, len(phrases) + 1, batch)
+    ], ' UNION ALL '))
+),
+longest AS (SELECT sentence_id, position, max(last_position) AS last_position FROM each_hit('in_batches') GROUP BY ALL)
+FROM gathered('longest', rules['within']);
+
 -- As in Church et al., ? stands for a missing subject or object.
 CREATE MACRO role_matches(lemma, pattern) AS
 CASE
@@ -83,6 +94,7 @@ regexp_matches(search, '^[(\s]*(@|\w+:)?(\[.|".|<s>|''[^'' ]+''( |$))|\b(word|le
 
 CREATE MACRO single_hits(search, rules) AS TABLE
 WITH of_words AS (FROM plain_hits(search, rules)),
+of_many AS (FROM listed_hits(alternatives(search), 120 // pattern_length(search), rules)),
 of_table AS (FROM gathered(search[7:], rules['within'])),
 verbs AS (
     SELECT DISTINCT sentence_id, position, position AS last_position
@@ -96,6 +108,7 @@ FROM query_table(CASE
     WHEN regexp_matches(search, '(^|\s)(subject|verb|object):\S')
         THEN error('A search for triples has only subject:, verb: and object:, each once and each with a lemma.')
     WHEN is_cql(search) THEN error('CQL needs the phrasebase program or its Python package.')
+    WHEN len(terms(search)) > 120 AND pattern_length(search) <= 120 THEN 'of_many'
     ELSE 'of_words'
 END);
 
