@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -70,7 +71,9 @@ def is_duckdb_file(path: Path) -> bool:
 
 
 def is_lock(error: duckdb.Error) -> bool:
-    return isinstance(error, duckdb.ResourceInUseException) or bool(re.search(r"\block\b|another process", str(error)))
+    return isinstance(error, duckdb.ResourceInUseException) or bool(
+        re.search(r"\block\b|another process|Sharing violation", str(error))
+    )
 
 
 def check_exists(path: Path) -> None:
@@ -84,7 +87,8 @@ def attach_corpus(connection: DuckDBPyConnection, path: Path, name: str, *, writ
     no_corpus = PhrasebaseError(
         f"{path} is not a Phrasebase corpus. Name the corpus file first; phrasebase build makes one."
     )
-    with plain_errors():
+    # Windows lets nobody read a file that a writer has. DuckDB can tell that from a lack of rights.
+    with plain_errors(), suppress(PermissionError):
         if not is_duckdb_file(path):
             raise no_corpus
     try:

@@ -100,7 +100,7 @@ class Counting:
         sizes = {share: sum(file.stat().st_size for file in share.iterdir()) for share in sorted(folder.glob("*"))}
         done, scale = 0.1, 0.9 / max(sum(sizes.values()), 1)
         for share, size in sizes.items():
-            files = literal(f"{glob.escape(share.as_posix())}/*")
+            files = literal([glob.escape(file.as_posix()) for file in share.iterdir()])
             steps.run("take_windows", source=Sql(f"read_parquet({files}, hive_partitioning = false) {order}"))
             shutil.rmtree(share)
             yield steps.part(done, done := done + size * scale)
