@@ -68,11 +68,11 @@ def seconds(corpus: phrasebase.Corpus, site: str, query: Query, options: dict[st
     yield fetch(site + address(f"/query/{query.name}", options | {"top": 20}))
 
 
-def queries(path: Path, start: float) -> None:
+def queries(path: Path, start: float, only: list[str]) -> None:
     rows: list[tuple[object, ...]] = []
     with served(path) as site, phrasebase.open(path) as corpus:
         fetch(site)
-        for label, query, options in cases(corpus):
+        for label, query, options in (case for case in cases(corpus) if not only or case[1].name in only):
             whole = list(seconds(corpus, site, query, options))
             half = seconds(corpus, site, query, {k: v for k, v in options.items() if k != "against"} | {"within": HALF})
             rows.append((label, whole[0] / start, *whole, *half))
@@ -120,6 +120,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("corpora", nargs="+", type=Path)
     parser.add_argument("--options", action="store_true", help="Time each option instead.")
+    parser.add_argument("--only", nargs="+", default=[], help="These queries, and no other commands.")
     asked = parser.parse_args()
     importing = median_run([sys.executable, "-c", "import duckdb, typer"], repeats=9).seconds
     print(f"Importing duckdb and typer takes {importing:.3f} s.")
@@ -127,5 +128,6 @@ if __name__ == "__main__":
         if asked.options:
             options(corpus_path)
         else:
-            queries(corpus_path, importing)
-            commands(corpus_path, importing)
+            queries(corpus_path, importing, asked.only)
+            if not asked.only:
+                commands(corpus_path, importing)
