@@ -34,6 +34,11 @@ WRITING = (
 )
 
 
+def importing() -> float:
+    """Timed beside each command, since a machine's speed drifts."""
+    return median_run([sys.executable, "-c", "import duckdb, typer"], repeats=3).seconds
+
+
 def cases(corpus: phrasebase.Corpus) -> Iterator[tuple[str, Query, dict[str, Any]]]:
     """Each query that the corpus can answer, with arguments for whatever it must be given."""
     for query in map(find_query, query_names()):
@@ -68,14 +73,14 @@ def seconds(corpus: phrasebase.Corpus, site: str, query: Query, options: dict[st
     yield fetch(site + address(f"/query/{query.name}", options | {"top": 20}))
 
 
-def queries(path: Path, start: float, only: list[str]) -> None:
+def queries(path: Path, only: list[str]) -> None:
     rows: list[tuple[object, ...]] = []
     with served(path) as site, phrasebase.open(path) as corpus:
         fetch(site)
         for label, query, options in (case for case in cases(corpus) if not only or case[1].name in only):
             whole = list(seconds(corpus, site, query, options))
             half = seconds(corpus, site, query, {k: v for k, v in options.items() if k != "against"} | {"within": HALF})
-            rows.append((label, whole[0] / start, *whole, *half))
+            rows.append((label, whole[0] / importing(), *whole, *half))
             if query.name == "kwic":
                 pages = (
                     fetch(site + address("/search", {"q": options["search"], "within": part})) for part in (None, HALF)
@@ -87,7 +92,7 @@ def queries(path: Path, start: float, only: list[str]) -> None:
     report(f"{path.stem}: {words:,} words", ("query", "× import", *FACES, *(f"half, {face}" for face in FACES)), rows)
 
 
-def commands(path: Path, start: float) -> None:
+def commands(path: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         copy = shutil.copy(path, folder)
         for name, text in {"sheet.csv": "a,b\n1,2\n", "own.sql": "SELECT 1", "added.txt": "One more text."}.items():
@@ -96,7 +101,7 @@ def commands(path: Path, start: float) -> None:
         for name, *arguments in (*READING, *WRITING):
             command = [*PHRASEBASE, name, copy, *(argument.format(folder) for argument in arguments)]
             taken = median_run(command, repeats=1).seconds
-            rows.append((name, taken / start, taken))
+            rows.append((name, taken / importing(), taken))
     report(f"{path.stem}: other commands", ("command", "× import", "seconds"), rows)
 
 
@@ -122,12 +127,11 @@ if __name__ == "__main__":
     parser.add_argument("--options", action="store_true", help="Time each option instead.")
     parser.add_argument("--only", nargs="+", default=[], help="These queries, and no other commands.")
     asked = parser.parse_args()
-    importing = median_run([sys.executable, "-c", "import duckdb, typer"], repeats=9).seconds
-    print(f"Importing duckdb and typer takes {importing:.3f} s.")
+    print(f"Importing duckdb and typer takes {importing():.3f} s.")
     for corpus_path in asked.corpora:
         if asked.options:
             options(corpus_path)
         else:
-            queries(corpus_path, importing, asked.only)
+            queries(corpus_path, asked.only)
             if not asked.only:
-                commands(corpus_path, importing)
+                commands(corpus_path)

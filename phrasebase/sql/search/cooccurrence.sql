@@ -24,41 +24,26 @@ single_items AS (
 SELECT item, if(unit = 'sentence', frequency, documents) AS frequency, documents
 FROM tally_items('single_items', book);
 
--- The grammatical partners of all tokens, or of the hits. A verb takes its particle and preposition along.
-CREATE MACRO partners(book, within) AS TABLE
-SELECT
-    relation,
-    position,
-    document_id,
-    (SELECT item_ids FROM query_table(book))[partner_type_id] AS item_id,
-    prefix,
-    suffix
-FROM parsed('main.relations', within);
-
-CREATE MACRO tally_partners(source, book) AS TABLE
-WITH counted AS (
-    SELECT relation, item_id, prefix, suffix, count(*) AS frequency, count(DISTINCT document_id) AS documents
-    FROM query_table(source)
-    GROUP BY ALL
-)
-SELECT
-    relation,
-    prefix || (SELECT items FROM query_table(book))[greatest(item_id, 0)] || suffix AS item,
-    sum(frequency)::BIGINT AS frequency,
-    max(counted.documents) AS documents
-FROM counted
-GROUP BY ALL;
+-- Counts of grammatical partners by their text. A verb takes its particle and preposition along.
+CREATE MACRO spelled_partners(source, book) AS TABLE
+SELECT *, prefix || (SELECT items FROM query_table(book))[greatest(item_id, 0)] || suffix AS item
+FROM (SELECT *, (SELECT item_ids FROM query_table(book))[partner_type_id] AS item_id FROM query_table(source));
 
 CREATE MACRO partners_of(hits, book, within) AS TABLE
 WITH of_hits AS (
-    FROM partners(book, within)
+    FROM parsed('main.relations', within)
     WHERE position IN (SELECT unnest(range(position, last_position + 1)) FROM each_hit(hits))
-)
-FROM tally_partners('of_hits', book);
+),
+by_document AS (SELECT relation, partner_type_id, prefix, suffix, document_id, count(*) AS times FROM of_hits GROUP BY ALL)
+SELECT relation, item, sum(times)::BIGINT AS frequency, count(DISTINCT document_id) AS documents
+FROM spelled_partners('by_document', book)
+GROUP BY ALL;
 
 CREATE MACRO all_partners(book, within) AS TABLE
-WITH of_all AS (FROM partners(book, within))
-FROM tally_partners('of_all', book);
+WITH by_entry AS (SELECT relation, partner_type_id, prefix, suffix, count(*) AS times FROM parsed('main.relations', within) GROUP BY ALL)
+SELECT relation, item, sum(times)::BIGINT AS frequency
+FROM spelled_partners('by_entry', book)
+GROUP BY ALL;
 
 CREATE MACRO cooccurrences(hits, book, rules, unit, before, after) AS TABLE
 WITH placed AS (FROM placed_hits(hits, book, rules, before, after)),
