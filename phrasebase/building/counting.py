@@ -19,6 +19,7 @@ from phrasebase.sqltext import Sql, literal
 
 LONGEST_CHARGRAM = 8
 FIRST_PRUNED = 3  # Most pairs recur, so pruning pays only from this length on.
+WORDS_A_FRAME = 8  # Storing a frame takes as much memory as counting so many words.
 WINDOWS = "memory.ngram_windows"
 NGRAMS, FRAMES = Sql("memory.ngram_counts"), Sql("memory.frame_counts")
 
@@ -64,8 +65,10 @@ class Counting:
                     self._count_sequences(share)
             for n in range(2, self.settings.max_n + 1):
                 steps.progress("Storing the lists", 1 - 0.25 * 0.6 ** (n - 2))
-                if self.settings.frames:
-                    steps.run("store_frames", n=n)
+                frames = steps.value(f"SELECT count(*) FROM {FRAMES} WHERE n = {n}")
+                portions = -(-frames * WORDS_A_FRAME // steps.constants["words"])
+                for portion in range(portions):
+                    steps.run("store_frames", n=n, portion=portion, portions=portions)
                 steps.run("store_ngrams", n=n)
         if self.has_tags:
             steps.run("store_posgrams")
