@@ -1,7 +1,9 @@
 """On random corpora, every list equals plain counting, whether it is stored or counted on the spot."""
 
 import math
+import re
 from collections import Counter
+from functools import partial
 
 import plain
 import pytest
@@ -149,3 +151,14 @@ def test_gravity_chains_and_fletchers_mi_follow_their_definitions(make):
         " ".join(g): approx(math.log2(f * words.total() ** 3 / math.prod(words[word] for word in g)))
         for g, f in Counter(fourgrams).items()
     }
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_a_pattern_in_a_subcorpus_only_filters_its_list(make, mode):
+    corpus = make(plain.as_tagged(plain.random_corpus(f"narrow {mode}")), format="tagged", max_n=3, punctuation=mode)
+    for query in (corpus.ngrams, partial(corpus.frames, slots="all")):
+        options = {"n": 3, "within": "document_id > 1", "min_frequency": 2, "top": 0}
+        whole = query(**options).rows
+        for pattern, regex in {"owl": r"\bowl\b", "the * of": r"the \S+ of", "* Fox": r"\S fox\b"}.items():
+            expected = [row for row in whole if re.search(regex, row[0])]
+            assert query(matching=pattern, **options).rows == expected and (expected or pattern != "owl")

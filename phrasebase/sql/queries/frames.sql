@@ -40,7 +40,7 @@ SELECT
     listed.predictability,
     listed.entropy,
     listed.variants / listed.frequency AS ttr
-FROM frame_list($rules, $n, $min_frequency, $slots, $variant_floor) AS listed
+FROM frames_for($matching, $regex, $rules, $n, $min_frequency, $slots, $variant_floor) AS listed
 WHERE listed.variants >= $min_variants
     AND listed.documents >= $min_documents
     AND matches(listed.frame, $pattern)

@@ -25,7 +25,7 @@ SELECT
     listed.frequency,
     per_million(listed.frequency, corpus_size($rules)) AS per_million,
     listed.documents
-FROM ngram_list($rules, $n, $min_frequency, $tags) AS listed
+FROM ngrams_for($matching, $regex, $rules, $n, $min_frequency, $tags) AS listed
 WHERE listed.documents >= $min_documents
     AND matches(listed.ngram, $pattern)
 ORDER BY listed.frequency DESC, listed.ngram
