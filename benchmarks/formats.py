@@ -7,6 +7,7 @@ import json
 import textwrap
 import zipfile
 from collections.abc import Callable
+from itertools import chain, cycle
 
 Text = list[list[list[str]]]  # Paragraphs, sentences, tokens.
 
@@ -85,7 +86,7 @@ def _odt(text: Text) -> bytes:
 
 
 def pdf(pages: list[list[str]]) -> bytes:
-    """Lines of Western text, in a font that every reader has."""
+    """Lines of Western text, in a font that every reader has. What stands between two ^ is small and raised."""
     kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
@@ -93,8 +94,14 @@ def pdf(pages: list[list[str]]) -> bytes:
         "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
     ]
     for lines in pages:
-        shown = "".join(f"<{line.encode('cp1252', 'replace').hex()}>'" for line in lines)
-        stream = f"BT/F 10 Tf 13 TL 50 800 Td{shown} ET"
+        shown = "".join(
+            f"{move}<{part.encode('cp1252', 'replace').hex()}>Tj "
+            for line in lines
+            for move, part in zip(
+                chain(["T*"], cycle(["/F 7 Tf 4 Ts", "/F 10 Tf 0 Ts"])), line.split("^"), strict=False
+            )
+        )
+        stream = f"BT/F 10 Tf 13 TL 50 800 Td {shown}ET"
         objects.append(
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]"
             f"/Resources<</Font<</F 3 0 R>>>>/Contents {len(objects) + 2} 0 R>>"

@@ -209,6 +209,14 @@ def test_pdf_rejoins_words_and_drops_running_heads(make):
     ]
 
 
+def test_pdf_drops_the_numbers_that_point_to_notes(make):
+    lines = ["The theory^12^ of the fox is old.^3,4^ It says that 9 km^2^ of woods", "hide vitamin B12, Covid19 and Fig.3 (so they say)^5^ from us."]  # fmt: skip
+    assert sentences(make({"a.pdf": pdf([lines])})) == [
+        "The theory of the fox is old.",
+        "It says that 9 km2 of woods hide vitamin B12, Covid19 and Fig.3 (so they say) from us.",
+    ]
+
+
 def test_subtitles_run_on_across_cues_and_know_their_speakers(make):
     srt = "1\n00:00:01,000 --> 00:00:02,000\n{\\an8}<i>It was</i> [door]\n\n2\n00:00:02,000 --> 00:00:03,000\n1984\n\n3\n00:00:03,000 --> 00:00:04,000\n- No\nANN LEE: Yes\n"
     vtt = "WEBVTT\n\nNOTE no\n\nintro\n00:01.000 --> 00:02.000 align:start\n<v.loud Bo>Fish &amp;\n\nNOTE no\nno\n\n00:02.000 --> 00:03.000\nchips</v>\n"

@@ -1,4 +1,4 @@
-"""PDF: the text layer, without running heads, page numbers and contents, and with broken words made whole."""
+"""PDF: the text layer, without running heads, page numbers, contents and note marks. Broken words are made whole."""
 
 import re
 import statistics
@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import chain
+from typing import Any
 
 from phrasebase.loaders.document import Document, Malformed, Syntax
 from phrasebase.loaders.source import Source
@@ -15,6 +16,8 @@ MARGIN = 2  # How many lines at each end of a page may be a running head or foot
 LEADER = re.compile(
     r"(?:\. ?){5}\s*(?:\d+|[ivxlc]+)(?:[,–-] ?\d*)*$"
 )  # Dots up to a page number: contents or an index.
+# A number straight after a word or a mark. After fewer letters it is likelier a power, as in km².
+ATTACHED = re.compile(r"\d(?:(?<=[^\W\d]{3}.)|(?<=[^\d\s][.,;:!?)\]”’\"'].))\d{0,2}(?:[,–-]\d{1,3})*\b")
 
 
 def read_pdf(source: Source) -> Iterator[Document]:
@@ -23,7 +26,7 @@ def read_pdf(source: Source) -> Iterator[Document]:
     try:
         with pypdfium2.PdfDocument(source.file.path) as pdf:
             # PDFium marks the hyphens that it finds at line ends, and closes those lines up.
-            pages = [re.sub("[\ufffe\x02]", "-\n", page.get_textpage().get_text_range()) for page in pdf]
+            pages = [re.sub("[\ufffe\x02]", "-\n", _without_note_marks(page.get_textpage())) for page in pdf]
     except pypdfium2.PdfiumError as error:
         raise Malformed("this PDF is damaged, or has a password. Open it and save it again.") from error
     by_page = [[line.strip() for line in page.splitlines() if line.strip()] for page in pages]
@@ -32,6 +35,20 @@ def read_pdf(source: Source) -> Iterator[Document]:
         raise Malformed("this PDF has no text, only pictures of it. Run it through OCR first.")
     text = re.sub("[ﬀ-ﬆ]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), _paragraphs(lines))
     yield Document(split_sentences(_rejoined(text.replace("\0", " ")), source.choices.language), Syntax.RAW)
+
+
+def _without_note_marks(layer: Any) -> str:
+    """A page's text, less the numbers that stand raised after a word."""
+    from pypdfium2.raw import FPDFText_GetCharIndexFromTextIndex as character_at
+
+    def unless_raised(number: re.Match[str]) -> str:
+        place = len(number.string[: number.start()].encode("utf-16-le")) // 2
+        (left, bottom, _, top), own = (
+            layer.get_charbox(character_at(layer, at), loose=True) for at in (place - 1, place)
+        )
+        return "" if own[0] > left and own[1] > bottom + 0.2 * (top - bottom) else number[0]
+
+    return ATTACHED.sub(unless_raised, layer.get_text_range())
 
 
 def _without_margins(pages: list[list[str]]) -> list[str]:
