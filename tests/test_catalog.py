@@ -43,9 +43,10 @@ def test_each_example_gives_the_same_rows_as_command_method_and_macro(request, c
     result = corpus.query(name, **options)
     assert printed
     assert [list(row.values()) for row in printed] == [["" if v is None else str(v) for v in row] for row in result]
-    options.pop("order_by", None)
+    if options.pop("order_by", None):
+        result = corpus.query(name, **options)
     call = ", ".join(f'"{key}" := {literal(value)}' for key, value in options.items())
-    assert corpus.sql(f"FROM {name}({call})").rows == corpus.query(name, **options).rows
+    assert corpus.sql(f"FROM {name}({call})").rows == result.rows
 
 
 @pytest.mark.parametrize("name", query_names())
