@@ -120,6 +120,13 @@ def test_terms_are_whole_noun_phrases_with_their_usual_spelling_and_an_example(m
     assert corpus.terms(min_words=3)["term"] == ["rate of change"]
 
 
+@pytest.mark.parametrize("within", [None, "folder = 'r'"])
+def test_terms_do_not_depend_on_what_was_stored(make, within):
+    files = {"r/a.txt": MANUAL * 2, "other/b.txt": "She has a name and a data frame. " * 9}
+    stored, counted = (make(files, max_n=n).terms(within=within, top=0) for n in (4, 1))
+    assert {"data frame", "rate of change"} < set(stored["term"]) and stored.rows == counted.rows
+
+
 def test_terms_follow_tags_where_there_are_any_and_take_a_reference_from_outside(make):
     tagged, general = make("The/DT red/JJ fox/NN runs/VBZ fast/RB ./.\n" * 3), make("the red hen runs fast")
     assert tagged.terms(against=general.path)["term"] == ["red fox"]

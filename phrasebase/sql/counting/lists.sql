@@ -3,8 +3,9 @@
 --
 -- With in_whole, min_frequency is asked of the whole corpus and not of the subcorpus, and rarer items may come
 -- too. That is what one side of a comparison needs: its true count of whatever the other side lists.
+-- wanted names a table of word_ids. Other n-grams may then be left out, which spares counting them.
 
-CREATE MACRO ngram_list(rules, n, min_frequency, tags := NULL, in_whole := false) AS TABLE
+CREATE MACRO ngram_list(rules, n, min_frequency, tags := NULL, in_whole := false, wanted := NULL) AS TABLE
 WITH stored AS (
     SELECT ngram, frequency, documents, word_ids
     FROM main.ngrams
@@ -14,7 +15,7 @@ book AS MATERIALIZED (FROM codebook(rules)),
 encoded AS MATERIALIZED (FROM encoded_sentences('book', rules)),
 every_window AS NOT MATERIALIZED (FROM windows('encoded', n)),
 recurring_windows AS (FROM recurring('every_window', n, min_frequency)),
-listed_windows AS (FROM among('every_window', n, 'stored')),
+listed_windows AS (FROM among('every_window', n, coalesce(wanted, 'stored'))),
 tagged_windows AS (FROM windows_tagged(tags, rules, n)),
 single_items AS (FROM item_blocks('book', rules['within'])),
 counted_items AS (
@@ -27,6 +28,7 @@ counted AS (
     FROM tally(
         CASE
             WHEN tags IS NOT NULL THEN 'tagged_windows'
+            WHEN wanted IS NOT NULL THEN 'listed_windows'
             WHEN n = 2 THEN 'every_window'
             WHEN is_listed(rules, n, min_frequency) THEN 'listed_windows'
             WHEN in_whole THEN 'every_window'

@@ -66,13 +66,7 @@ spellings AS (
     SELECT [id FOR id IN [t1, t2, t3, t4] IF id > 0] AS type_ids, times, articles, example
     FROM phrases
 ),
-counted AS MATERIALIZED (
-    FROM ngram_list($rules, 1, $min_frequency)
-    UNION ALL FROM ngram_list($rules, 2, $min_frequency)
-    UNION ALL FROM ngram_list($rules, 3, $min_frequency)
-    UNION ALL FROM ngram_list($rules, 4, $min_frequency)
-),
-standing_alone AS (
+standing_alone AS MATERIALIZED (
     SELECT
         word_ids,
         sum(times)::BIGINT AS alone,
@@ -80,9 +74,15 @@ standing_alone AS (
         arg_min(type_ids, (-times, type_ids)) AS type_ids,
         min(example) & ((1::BIGINT << 40) - 1) AS sentence_id
     FROM (SELECT *, list_select((SELECT item_ids FROM book), type_ids) AS word_ids FROM spellings)
-    WHERE looked_up(hash(word_ids) IN (SELECT hash(word_ids) FROM counted))
+    WHERE NOT is_listed($rules, 4, $min_frequency) OR looked_up(hash(word_ids) IN (SELECT hash(word_ids) FROM main.ngrams WHERE n <= 4))
     GROUP BY word_ids
     HAVING alone >= 2
+),
+counted AS (
+    FROM ngram_list($rules, 1, $min_frequency)
+    UNION ALL FROM ngram_list($rules, 2, $min_frequency, wanted := 'standing_alone')
+    UNION ALL FROM ngram_list($rules, 3, $min_frequency, wanted := 'standing_alone')
+    UNION ALL FROM ngram_list($rules, 4, $min_frequency, wanted := 'standing_alone')
 ),
 counted_reference AS (
     SELECT *, 0 AS unlisted
