@@ -4,6 +4,7 @@ import re
 import shutil
 import sys
 import time
+from itertools import pairwise
 from pathlib import Path
 
 import phrasebase
@@ -25,22 +26,21 @@ def _texts(source: Path, folder: Path, words: int) -> list[Text]:
 
 
 def stages(database: Path, files: Path) -> tuple[float, float, int]:
-    """The seconds until all is read, and until it is all numbered and stored; and the number of words."""
-    start, reached = time.perf_counter(), {}
+    """The seconds spent reading, and those until all is numbered and stored; and the number of words."""
+    start, heard = time.perf_counter(), []
     with phrasebase.build(
-        database, files, max_n=1, frames=False, progress=lambda doing, _: reached.setdefault(doing, time.perf_counter())
+        database, files, max_n=1, frames=False, progress=lambda doing, _: heard.append((doing, time.perf_counter()))
     ) as corpus:
         ((words,),) = corpus.sql("SELECT sum(word_count) FROM documents")
     database.unlink()
-    return reached["Tokenising"] - reached["Reading"], reached["Counting words"] - start, words
+    reading = sum(until - since for (doing, since), (_, until) in pairwise(heard) if doing == "Reading")
+    return reading, next(at for doing, at in heard if doing == "Indexing the words") - start, words
 
 
-def measure(source: Path, folder: Path, words: int, only: list[str] | None = None) -> None:
+def measure(source: Path, folder: Path, words: int) -> None:
     texts = _texts(source, folder, words)
     rows = []
     for name, (format, write) in WRITERS.items():
-        if only and name not in only:
-            continue
         files = folder / "files"
         files.mkdir()
         for number, text in enumerate(texts):
