@@ -13,7 +13,7 @@ from benchmarks.scale import build
 from phrasebase.building.budget import Budget
 from phrasebase.terminal.showing import time_left
 
-TABLES = "lexicon words ngrams phrase_frames pos_grams chargrams dependencies triples sentences packed.sentences packed.document_types packed.postings"
+TABLES = "lexicon words ngrams phrase_frames pos_grams chargrams dependencies triples relations sentences packed.sentences packed.document_types packed.postings"
 
 
 def contents(corpus):
@@ -38,7 +38,11 @@ PARSED = "".join(
 
 def test_small_batches_and_shares_give_the_same_corpus(make, monkeypatch):
     draw = random.Random(1)
-    files = {f"{n}.txt": zipf_text(draw, 30) for n in range(4)} | {"2b.conllu": PARSED, "3b.txt": ""}
+    files = {f"{n}.txt": zipf_text(draw, 30) for n in range(4)} | {
+        "0b.conllu": PARSED,
+        "2b.conllu": PARSED,
+        "3b.txt": "",
+    }
     whole = make(files, max_n=4)
     expected = contents(whole)
     whole.close()
@@ -116,7 +120,7 @@ def test_large_counts_do_not_overflow(small):
 @pytest.mark.skipif(sys.platform == "win32", reason="peak memory is read with wait4")
 def test_the_memory_limit_holds_for_the_whole_process(processes, data, tmp_path):
     brown = "".join(file.read_text("utf-8") for file in sorted((data / "corpora/brown").glob("c?[0-9][0-9]")))
-    texts = write_files(tmp_path / "texts", [brown.replace("e", letter) for letter in "eé"])
+    texts = write_files(tmp_path / "texts", [brown.replace("e", letter) for letter in "eéeé"])  # Each text twice.
     assert build("", tmp_path / "c.duckdb", texts, "--format", "tagged", "--memory-limit", "500MB")[4] << 20 < 500e6
 
 

@@ -20,6 +20,7 @@ from phrasebase.sqltext import Sql, literal
 LONGEST_CHARGRAM = 8
 FIRST_PRUNED = 3  # Most pairs recur, so pruning pays only from this length on.
 WORDS_A_FRAME = 8  # Storing a frame takes as much memory as counting so many words.
+WORDS_A_NODE = 8  # And so does finding the relations of a parsed word.
 WINDOWS = "memory.ngram_windows"
 NGRAMS, FRAMES = Sql("memory.ngram_counts"), Sql("memory.frame_counts")
 
@@ -46,6 +47,9 @@ class Counting:
 
     def run(self, elsewhere: Elsewhere | None) -> None:
         steps = replace(self.steps, constants={**self.steps.constants, "width": max(self.settings.max_n, 2)})
+        if self.has_parses:
+            self._find_relations(steps.part(0, 0.4))
+            steps = steps.part(0.4, 1)
         stretches = steps.run("stretches")
         for number, (first, last) in enumerate(stretches):
             steps.progress("Indexing the words", 0.05 * number / len(stretches))
@@ -78,8 +82,12 @@ class Counting:
             steps.run("store_chargrams", n=n)
         if with_posgrams:
             self._count_posgrams(steps)
-        if self.has_parses:
-            steps.run("triples")
+
+    def _find_relations(self, steps: Steps) -> None:
+        stretches = steps.run("stretches", words=steps.constants["words"] // WORDS_A_NODE)
+        for number, (first, last) in enumerate(stretches):
+            steps.progress("Finding triples", number / len(stretches))
+            steps.run("triples", first=first, last=last)
 
     def _count_posgrams(self, engine: Engine) -> None:
         for n in range(1, self.settings.max_n + 1) if self.has_tags else ():

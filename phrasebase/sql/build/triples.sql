@@ -19,6 +19,7 @@ labelled AS (
     FROM dependencies
     JOIN tokens USING (position)
     JOIN entries USING (type_id)
+    WHERE document_id BETWEEN $first AND $last
 ),
 case_markers AS (
     SELECT head_position AS position, min(labelled.position) AS marker_position, arg_min(lemma, labelled.position) AS marker
