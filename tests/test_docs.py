@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import phrasebase
+from phrasebase.catalog import query_names
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -51,6 +52,11 @@ def test_generated_pages_are_up_to_date():
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text("utf-8")))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_query_has_its_timings():
+    timings = (ROOT / "docs/speed.md").read_text("utf-8").partition("## Every query")[2].partition("\n## ")[0]
+    assert set(query_names()) <= set(re.findall(r"(?m)^\| (\w+)", timings))
 
 
 def test_the_changelog_and_the_citation_have_this_version():
