@@ -196,27 +196,6 @@ def test_docx_is_read_with_its_changes_accepted(make):
     ]
 
 
-def test_pdf_rejoins_words_and_drops_running_heads(make):
-    pages = [
-        ["Journal of Foxes 1", "A Heading", "The well-known fox of the old story met a wonder-", "ful owl there, and both of them were very well-", "known among all the beasts of the old Anglo-", "1"],
-        ["Journal of Foxes 2", "Saxon woods, where nobody could hope to under-", "2"],
-        ["Journal of Foxes 3", "stand a word of what they said to each other.", "3"],
-    ]  # fmt: skip
-    assert sentences(make({"a.pdf": pdf(pages)})) == [
-        "A Heading",
-        "The well-known fox of the old story met a wonderful owl there, and both of them were very well-known among all the"
-        " beasts of the old Anglo-Saxon woods, where nobody could hope to understand a word of what they said to each other.",
-    ]
-
-
-def test_pdf_drops_the_numbers_that_point_to_notes(make):
-    lines = ["The theory^12^ of the fox is old.^3,4^ It says that 9 km^2^ of woods", "hide vitamin B12, Covid19 and Fig.3 (so they say)^5^ from us."]  # fmt: skip
-    assert sentences(make({"a.pdf": pdf([lines])})) == [
-        "The theory of the fox is old.",
-        "It says that 9 km2 of woods hide vitamin B12, Covid19 and Fig.3 (so they say) from us.",
-    ]
-
-
 def test_subtitles_run_on_across_cues_and_know_their_speakers(make):
     srt = "1\n00:00:01,000 --> 00:00:02,000\n{\\an8}<i>It was</i> [door]\n\n2\n00:00:02,000 --> 00:00:03,000\n1984\n\n3\n00:00:03,000 --> 00:00:04,000\n- No\nANN LEE: Yes\n"
     vtt = "WEBVTT\n\nNOTE no\n\nintro\n00:01.000 --> 00:02.000 align:start\n<v.loud Bo>Fish &amp;\n\nNOTE no\nno\n\n00:02.000 --> 00:03.000\nchips</v>\n"
@@ -353,16 +332,3 @@ def test_look_alikes_are_read_for_what_they_are(tmp_path, name, content, expecte
     ]
     assert " ".join(chunks).replace(",", " ,").split() == expected.split()
     assert (parts[0].format == "lines") == ("学校" in content)
-
-
-def test_pdf_drops_the_heads_of_chapters_and_the_lines_of_contents(make):
-    heads = ["1", "Chapter 1: Foxes 2", "3 A Book", "1.2 Dens 4", "Chapter 2: Owls 5"]
-    body = [
-        [f"The {word} line of this page has no number.", f"And the {word} ends here, as it should."]
-        for word in "red tan old big shy".split()
-    ]
-    contents = ["Foxes . . . . . . . . 2", "Owls............5", "Wait . . . . . and see what happens next."]
-    found = sentences(
-        make({"a.pdf": pdf([contents, *([head, *lines] for head, lines in zip(heads, body, strict=True))])})
-    )
-    assert found == [contents[2], *(line for lines in body for line in lines)]

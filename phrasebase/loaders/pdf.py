@@ -42,7 +42,7 @@ def _without_note_marks(layer: Any) -> str:
     from pypdfium2.raw import FPDFText_GetCharIndexFromTextIndex as character_at
 
     def unless_raised(number: re.Match[str]) -> str:
-        place = len(number.string[: number.start()].encode("utf-16-le")) // 2
+        place = len(number.string[: number.start()].encode("utf-16-le")) // 2  # PDFium counts in UTF-16.
         (left, bottom, _, top), own = (
             layer.get_charbox(character_at(layer, at), loose=True) for at in (place - 1, place)
         )
